@@ -1,0 +1,1 @@
+"""Flow files in, judged detectors out. A plain library: no Django, no Celery."""

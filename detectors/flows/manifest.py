@@ -1,0 +1,50 @@
+"""What is known about a flow table without opening it."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class SourceFile(BaseModel):
+    name: str
+    rows: int
+
+
+class Finding(BaseModel):
+    """Something about the data that a researcher should know, with what to do about it."""
+
+    code: str
+    message: str
+    columns: list[str] = []
+    classes: list[str] = []
+
+
+class Manifest(BaseModel):
+    version: Literal[1] = 1
+    hash: str
+    """Of the content, the roles and the reader's version."""
+    format: str
+    files: list[SourceFile]
+    """Sorted by name, which is the order of the table's rows."""
+    rows: int
+    classes: dict[str, int]
+    """Flows per fine label. Empty for unlabelled data."""
+    families: dict[str, str]
+    """The family of each fine label. A label is benign when its family is `Benign`."""
+    numeric: list[str]
+    """Float64 features, null where missing or not finite."""
+    categorical: list[str]
+    """String features."""
+    has_time: bool
+    has_hosts: bool
+    has_destination_port: bool
+    has_portable: bool
+    start: datetime | None
+    end: datetime | None
+    synthetic: Literal["no", "partly", "yes"] = "no"
+    findings: list[Finding] = []
+
+    @property
+    def features(self) -> list[str]:
+        return self.numeric + self.categorical
