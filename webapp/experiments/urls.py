@@ -1,0 +1,6 @@
+"""Pages of experiments, runs and detectors."""
+
+from django.urls import URLPattern
+
+app_name = "experiments"
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,1 @@
+"""What a team reads: comparisons, charts and exports."""

@@ -1,0 +1,86 @@
+// Draws every element that has a data-figure, in the page's colours.
+// Plotly is large, so it is fetched only when a chart comes into view.
+(() => {
+  const plotlyAddress = document.currentScript.dataset.plotly;
+  const AXIS = {
+    automargin: true,
+    zeroline: false,
+    gridcolor: "var(--line-soft)",
+    linecolor: "var(--line)",
+    title: { standoff: 8 },
+  };
+  const THEME = {
+    layout: {
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      font: { family: "var(--sans)", size: 12, color: "var(--muted)" },
+      margin: { l: 8, r: 12, t: 8, b: 8 },
+      legend: { orientation: "h", yref: "container", y: 0, yanchor: "bottom", x: 0 },
+      hoverlabel: { namelength: -1 },
+      modebar: { bgcolor: "var(--surface)", color: "var(--muted)", activecolor: "var(--accent)" },
+      xaxis: { ...AXIS, showline: true },
+      yaxis: AXIS,
+    },
+  };
+  const CONFIG = { responsive: true, displaylogo: false, modeBarButtons: [["toImage", "resetScale2d"]] };
+  const COLOUR_KEYS = /color|family|^[01]$/;
+  let plotly;
+
+  function loadPlotly() {
+    plotly ??= new Promise((resolve) => {
+      const script = Object.assign(document.createElement("script"), { src: plotlyAddress });
+      script.onload = () => resolve(window.Plotly);
+      document.head.append(script);
+    });
+    return plotly;
+  }
+
+  function themed(json) {
+    const style = getComputedStyle(document.documentElement);
+    return JSON.parse(json, (key, value) => {
+      const variable = typeof value === "string" && COLOUR_KEYS.test(key) && value.match(/^var\((--[\w-]+)\)$/);
+      return variable ? style.getPropertyValue(variable[1]).trim() : value;
+    });
+  }
+
+  async function draw(plot) {
+    const Plotly = await loadPlotly();
+    const { data, layout } = themed(plot.dataset.figure);
+    if (layout.height) plot.style.height = `${layout.height}px`;
+    if (layout.meta?.leastWidth) plot.style.minWidth = `${layout.meta.leastWidth}px`;
+    // A constant uirevision keeps the reader's zoom and hidden series when new data arrives.
+    await Plotly.react(plot, data, { ...layout, template: themed(JSON.stringify(THEME)), uirevision: 1 }, CONFIG);
+    plot.classList.add("drawn");
+  }
+
+  const inView = new IntersectionObserver(
+    (entries) => {
+      for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+        inView.unobserve(target);
+        draw(target);
+      }
+    },
+    { rootMargin: "1500px" },
+  );
+
+  function watchNewCharts() {
+    document.querySelectorAll("[data-figure]:not(.drawn)").forEach((plot) => inView.observe(plot));
+    // A poll sends new data for a chart that stays on the page.
+    for (const update of document.querySelectorAll("[data-figure-for]")) {
+      const plot = document.querySelector(`#${update.dataset.figureFor} [data-figure]`);
+      if (plot && plot.dataset.figure !== update.dataset.update) {
+        plot.dataset.figure = update.dataset.update;
+        inView.observe(plot);
+      }
+    }
+  }
+
+  watchNewCharts();
+  document.addEventListener("htmx:afterSettle", watchNewCharts);
+  document.addEventListener("htmx:beforeCleanupElement", ({ target }) => {
+    if (target.classList?.contains("drawn")) window.Plotly.purge(target);
+  });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+    document.querySelectorAll(".drawn").forEach(draw);
+  });
+})();
