@@ -5,10 +5,16 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from detectors.flows.roles import Preview, RoleChoices
+
+Synthetic = Literal["no", "partly", "yes"]
+
 
 class SourceFile(BaseModel):
     name: str
     rows: int
+    skipped_lines: dict[str, int] = {}
+    """Lines that hold no flow, by reason."""
 
 
 class Finding(BaseModel):
@@ -42,8 +48,13 @@ class Manifest(BaseModel):
     has_portable: bool
     start: datetime | None
     end: datetime | None
-    synthetic: Literal["no", "partly", "yes"] = "no"
+    synthetic: Synthetic = "no"
     findings: list[Finding] = []
+    skipped_files: list[str] = []
+    """Side files, such as a README."""
+    roles: RoleChoices = RoleChoices()
+    """The roles used, in full. Importing the same files with them gives the same table."""
+    preview: Preview = Preview()
 
     @property
     def features(self) -> list[str]:

@@ -7,9 +7,11 @@ from typing import Self
 import polars as pl
 
 from detectors.flows.manifest import Manifest
+from detectors.flows.profile import Profile
 
 FLOWS_FILE = "flows.parquet"
 MANIFEST_FILE = "manifest.json"
+PROFILE_FILE = "profile.json"
 
 
 @dataclass(frozen=True)
@@ -23,3 +25,7 @@ class FlowTable:
     def open(cls, folder: Path) -> Self:
         manifest = Manifest.model_validate_json((folder / MANIFEST_FILE).read_bytes())
         return cls(pl.scan_parquet(folder / FLOWS_FILE, glob=False), manifest)
+
+
+def read_profile(folder: Path) -> Profile:
+    return Profile.model_validate_json((folder / PROFILE_FILE).read_bytes())
