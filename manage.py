@@ -4,12 +4,42 @@
 import os
 import sys
 
+COMMANDS = {
+    "up": "Start the web server and the workers.",
+    "inspect": "Read and audit flow files. Needs no server.",
+    "evaluate": "Train and test one detector on flow files. Needs no server.",
+    "token": "Print a new API token for a user.",
+    "invite": "Add a colleague, and print their sign-in link.",
+    "worker": "Start only the workers.",
+}
+NEED_NO_SERVER = {"inspect", "evaluate"}
+
+
+def usage() -> str:
+    commands = "\n".join(f"  {name:<10}{purpose}" for name, purpose in COMMANDS.items())
+    return (
+        f"Usage: flowjury COMMAND [OPTIONS]\n\n{commands}\n\n"
+        "`flowjury COMMAND --help` lists a command's options, and `flowjury help` Django's own commands."
+    )
+
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
-    from django.core.management import execute_from_command_line
+    command = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    if command in {"--help", "-h"}:
+        print(usage())
+        return
 
-    execute_from_command_line(sys.argv)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
+    from django.conf import settings
+    from django.core import management
+
+    from webapp.home import make_home
+
+    if command in NEED_NO_SERVER:
+        management.load_command_class("workers", command).run_from_argv(sys.argv)
+    else:
+        make_home(settings.FLOWJURY_HOME)
+        management.execute_from_command_line(sys.argv)
 
 
 if __name__ == "__main__":

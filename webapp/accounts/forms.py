@@ -1,0 +1,17 @@
+"""The forms of the account page."""
+
+from django import forms
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.http import QueryDict
+
+from webapp.accounts.models import User
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=100, required=False)
+
+
+def password_form(user: User, data: QueryDict | None = None) -> SetPasswordForm:
+    """Someone who has only ever signed in by link has no old password to give."""
+    form_class = PasswordChangeForm if user.has_usable_password() else SetPasswordForm
+    return form_class(user, data)

@@ -1,0 +1,67 @@
+"""Signing in by link, and the account page: password and API tokens."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from webapp.accounts.forms import TokenForm, password_form
+from webapp.accounts.models import SignInLink, Token
+from webapp.accounts.requests import SignedInRequest
+
+
+@login_not_required
+@require_GET
+def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
+    if user := SignInLink.redeem(secret):
+        login(request, user)
+    if request.user.is_authenticated:
+        return redirect("/")
+    messages.error(request, "That sign-in link has been used, or has expired.")
+    return redirect("accounts:sign_in")
+
+
+@require_GET
+def account(request: SignedInRequest) -> HttpResponse:
+    return account_page(request)
+
+
+@require_POST
+def set_password(request: SignedInRequest) -> HttpResponse:
+    form = password_form(request.user, request.POST)
+    if not form.is_valid():
+        return account_page(request, password_form=form)
+    update_session_auth_hash(request, form.save())
+    messages.success(request, "Your password is set.")
+    return redirect("accounts:account")
+
+
+@require_POST
+@never_cache
+def create_token(request: SignedInRequest) -> HttpResponse:
+    form = TokenForm(request.POST)
+    if not form.is_valid():
+        return account_page(request, token_form=form)
+    return account_page(request, new_token=Token.issue(request.user, form.cleaned_data["name"] or "Unnamed"))
+
+
+@require_POST
+def revoke_token(request: SignedInRequest, pk: int) -> HttpResponse:
+    token = get_object_or_404(request.user.tokens, pk=pk)
+    token.delete()
+    messages.success(request, f"The token “{token.name}” is revoked.")
+    return redirect("accounts:account")
+
+
+def account_page(request: SignedInRequest, **shown: Any) -> HttpResponse:
+    context = {
+        "password_form": password_form(request.user),
+        "token_form": TokenForm(),
+        "tokens": request.user.tokens.all(),
+    }
+    return render(request, "accounts/account.html", context | shown)

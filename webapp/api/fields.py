@@ -1,0 +1,43 @@
+"""A pydantic model as a serializer field, so that validation and the OpenAPI schema come from one place."""
+
+from typing import Any
+
+import pydantic
+from drf_spectacular.extensions import OpenApiSerializerFieldExtension
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import Direction
+from rest_framework import serializers
+
+
+def describe_problems(error: pydantic.ValidationError) -> list[str]:
+    """One plain line for each thing that is wrong, led by where it is."""
+    lines = []
+    for problem in error.errors():
+        place = ".".join(map(str, problem["loc"]))
+        message = problem["msg"].removeprefix("Value error, ")
+        lines.append(f"{place}: {message}" if place else message)
+    return lines
+
+
+class PydanticField(serializers.Field):
+    """Parses into an instance of `model`. Shows an instance, or the JSON of one as it was stored."""
+
+    def __init__(self, model: type[pydantic.BaseModel], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.model = model
+
+    def to_internal_value(self, data: Any) -> pydantic.BaseModel:
+        try:
+            return self.model.model_validate(data)
+        except pydantic.ValidationError as error:
+            raise serializers.ValidationError(describe_problems(error)) from error
+
+    def to_representation(self, value: Any) -> Any:
+        return value.model_dump(mode="json") if isinstance(value, pydantic.BaseModel) else value
+
+
+class PydanticFieldSchema(OpenApiSerializerFieldExtension):
+    target_class = PydanticField
+
+    def map_serializer_field(self, auto_schema: AutoSchema, direction: Direction) -> dict[str, Any]:
+        return auto_schema.resolve_serializer(self.target.model, direction).ref

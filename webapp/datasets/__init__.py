@@ -1,0 +1,1 @@
+"""Uploaded flow files, their column roles and their audit."""

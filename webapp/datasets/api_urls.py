@@ -1,0 +1,3 @@
+"""The addresses of the dataset API."""
+
+urlpatterns: list = []

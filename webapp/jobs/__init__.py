@@ -1,0 +1,1 @@
+"""The queue: one table of jobs, shared by imports and runs."""

@@ -1,0 +1,27 @@
+"""What users do to jobs."""
+
+from functools import partial
+
+from django.db import transaction
+from django.db.models.functions import Now
+
+from webapp.accounts.models import User
+from webapp.jobs.broker import wake
+from webapp.jobs.models import ACTIVE, Job, Kind, Queue, State
+
+
+def enqueue(kind: Kind, owner: User, queue: Queue) -> Job:
+    """Call this in the transaction that saves what the job is about: a worker may start as it commits."""
+    job = Job.objects.create(kind=kind, owner=owner, queue=queue)
+    transaction.on_commit(partial(wake, queue))
+    return job
+
+
+def cancel(job: Job) -> bool:
+    """Whether the job was still there to cancel. Its supervisor sees the change and kills the process."""
+    active = Job.objects.filter(pk=job.pk, state__in=ACTIVE)
+    cancelled = active.update(state=State.CANCELLED, ended_at=Now(), lease_until=None)
+    job.refresh_from_db()
+    if cancelled:
+        transaction.on_commit(job.remove_leftovers)
+    return bool(cancelled)

@@ -1,0 +1,109 @@
+"""The job table. A row is the truth about a job; every change of state is a conditional UPDATE."""
+
+import shutil
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.utils import timezone
+
+from webapp.accounts.models import User
+
+LOG_TAIL_BYTES = 200_000
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    FINISHED = "finished"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+ACTIVE = (State.QUEUED, State.RUNNING)
+
+
+class Kind(models.TextChoices):
+    IMPORT = "import"
+    RUN = "run"
+
+
+class Queue(models.TextChoices):
+    QUICK = "quick"
+    """Imports and instant jobs, which have a worker of their own so as not to wait behind training."""
+    CPU = "cpu"
+    GPU = "gpu"
+
+
+class Job(models.Model):
+    kind = models.CharField(max_length=16, choices=Kind)
+    queue = models.CharField(max_length=16, choices=Queue)
+    owner = models.ForeignKey(User, on_delete=models.PROTECT, related_name="jobs")
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED)
+    reason = models.TextField(blank=True, help_text="Why the job failed, in plain words.")
+
+    attempts = models.PositiveIntegerField(default=0, help_text="Claims so far. It numbers the attempt.")
+    interruptions = models.PositiveIntegerField(default=0, help_text="Attempts that a shutdown ended.")
+    worker = models.CharField(max_length=255, blank=True, help_text="The host of the latest attempt.")
+    lease_until = models.DateTimeField(null=True, blank=True)
+
+    progress = models.FloatField(default=0)
+    message = models.TextField(blank=True)
+    live = models.JSONField(default=dict, blank=True, help_text="Such as the learning curve so far.")
+
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["state", "queue"]),
+            models.Index(fields=["owner", "queue", "started_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Job {self.pk} ({self.kind})"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ACTIVE
+
+    @property
+    def folder(self) -> Path:
+        return settings.FLOWJURY_HOME / "jobs" / str(self.pk)
+
+    @property
+    def result_folder(self) -> Path:
+        """Where the latest attempt writes. Once the job has finished, this is its result."""
+        return self.folder / f"attempt-{self.attempts}"
+
+    @property
+    def checkpoint_folder(self) -> Path:
+        return self.folder / "checkpoints"
+
+    @property
+    def log_path(self) -> Path:
+        return self.folder / "log.txt"
+
+    def read_log(self) -> str:
+        """The end of what all attempts printed and logged."""
+        if not self.log_path.exists():
+            return ""
+        with self.log_path.open("rb") as log:
+            log.seek(max(0, self.log_path.stat().st_size - LOG_TAIL_BYTES))
+            return log.read().decode(errors="replace")
+
+    def remove_leftovers(self) -> None:
+        """Of a job that has ended, keep only the log and any result."""
+        for folder in [self.checkpoint_folder, *self.folder.glob("attempt-*")]:
+            if not (self.state == State.FINISHED and folder == self.result_folder):
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+@receiver(post_delete, sender=Job)
+def remove_files(instance: Job, **kwargs: Any) -> None:
+    transaction.on_commit(partial(shutil.rmtree, instance.folder, ignore_errors=True))

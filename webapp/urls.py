@@ -1,0 +1,21 @@
+"""Every address of the site. Each app lists its own pages in `urls` and its API in `api_urls`."""
+
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+
+from webapp.api.docs import docs
+
+api = [
+    path("", include("webapp.datasets.api_urls")),
+    path("", include("webapp.experiments.api_urls")),
+    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("docs/", docs, name="api-docs"),
+]
+
+urlpatterns = [
+    path("api/v1/", include(api)),
+    path("account/", include("webapp.accounts.urls")),
+    path("datasets/", include("webapp.datasets.urls")),
+    path("", include("webapp.experiments.urls")),
+    path("", include("webapp.reports.urls")),
+]

@@ -1,0 +1,44 @@
+"""What each kind of job does, and what becomes of its errors.
+
+A handler takes an `Attempt`, writes under its folder, and ends in `with attempt.publishing():`.
+"""
+
+import errno
+import logging
+
+from django.utils.module_loading import import_string
+
+from detectors.errors import FlowjuryError
+from webapp.jobs.models import Kind
+from workers.attempt import Attempt, AttemptOverError
+
+logger = logging.getLogger(__name__)
+
+# By name, so that an import does not wait for the libraries of training to load.
+HANDLERS: dict[str, str] = {
+    Kind.IMPORT: "workers.imports.import_dataset",
+    Kind.RUN: "workers.runs.execute_run",
+}
+
+
+def handle(attempt: Attempt) -> None:
+    try:
+        attempt.folder.mkdir(parents=True)
+        attempt.checkpoints.mkdir(exist_ok=True)
+        import_string(HANDLERS[attempt.job.kind])(attempt)
+    except AttemptOverError:
+        logger.info("Stopped: the job was cancelled, or given to another worker.")
+    except FlowjuryError as error:
+        logger.error("%s", error)
+        attempt.fail(str(error))
+    except Exception as error:
+        logger.exception("Unexpected error")
+        attempt.fail(plain_reason(error))
+
+
+def plain_reason(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "The worker ran out of memory."
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return "The worker's disk is full."
+    return "Flowjury met an error that it did not expect. The log has the details."
