@@ -14,7 +14,7 @@ def broker_settings() -> dict[str, Any]:
         return {"broker_url": settings.REDIS_URL, "broker_transport_options": timeouts}
     folder = settings.FLOWJURY_HOME / "broker"
     return {
-        "broker_url": "filesystem://",
+        "broker_url": "filesystem://localhost",
         "broker_transport": "webapp.jobs.transport:Transport",
         "broker_transport_options": {
             "data_folder_in": folder,

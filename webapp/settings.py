@@ -18,8 +18,10 @@ FLOWJURY_LIMITS = env.dict("FLOWJURY_LIMITS", default={})
 USABLE_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 FLOWJURY_CORES = env.int("FLOWJURY_CORES", USABLE_CORES)
 FLOWJURY_RUNS_AT_ONCE = env.int("FLOWJURY_RUNS_AT_ONCE", max(1, FLOWJURY_CORES // 4))
-FLOWJURY_LEASE_SECONDS = env.float("FLOWJURY_LEASE_SECONDS", 60)
+FLOWJURY_LEASE_SECONDS = env.float("FLOWJURY_LEASE_SECONDS", 30)
 FLOWJURY_MAX_ATTEMPTS = env.int("FLOWJURY_MAX_ATTEMPTS", 3)
+# By name, so that an import does not wait for the libraries of training to load.
+JOB_HANDLERS = {"import": "workers.imports.import_dataset", "run": "workers.runs.execute_run"}
 
 DEBUG = False
 # Lazy, so that the commands that need no server leave nothing on disk.

@@ -38,10 +38,11 @@ def claim(job: Job) -> Attempt | None:
     """Take the job, unless another worker has since `job` was read."""
     unclaimed = Job.objects.filter(pk=job.pk, state=State.QUEUED, attempts=job.attempts)
     job.attempts += 1
+    job.worker = socket.gethostname()
     won = unclaimed.update(
         state=State.RUNNING,
         attempts=job.attempts,
-        worker=socket.gethostname(),
+        worker=job.worker,
         lease_until=lease_end(),
         started_at=Now(),
         message="Starting",

@@ -1,4 +1,4 @@
-"""What each kind of job does, and what becomes of its errors.
+"""Calling a job's handler, which `JOB_HANDLERS` names, and what becomes of its errors.
 
 A handler takes an `Attempt`, writes under its folder, and ends in `with attempt.publishing():`.
 """
@@ -6,26 +6,22 @@ A handler takes an `Attempt`, writes under its folder, and ends in `with attempt
 import errno
 import logging
 
+from django.conf import settings
 from django.utils.module_loading import import_string
 
 from detectors.errors import FlowjuryError
-from webapp.jobs.models import Kind
 from workers.attempt import Attempt, AttemptOverError
 
 logger = logging.getLogger(__name__)
 
-# By name, so that an import does not wait for the libraries of training to load.
-HANDLERS: dict[str, str] = {
-    Kind.IMPORT: "workers.imports.import_dataset",
-    Kind.RUN: "workers.runs.execute_run",
-}
+UNEXPECTED = "Flowjury met an error that it did not expect. The log has the details."
 
 
 def handle(attempt: Attempt) -> None:
     try:
         attempt.folder.mkdir(parents=True)
         attempt.checkpoints.mkdir(exist_ok=True)
-        import_string(HANDLERS[attempt.job.kind])(attempt)
+        import_string(settings.JOB_HANDLERS[attempt.job.kind])(attempt)
     except AttemptOverError:
         logger.info("Stopped: the job was cancelled, or given to another worker.")
     except FlowjuryError as error:
@@ -41,4 +37,4 @@ def plain_reason(error: Exception) -> str:
         return "The worker ran out of memory."
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         return "The worker's disk is full."
-    return "Flowjury met an error that it did not expect. The log has the details."
+    return UNEXPECTED

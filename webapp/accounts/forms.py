@@ -8,10 +8,14 @@ from webapp.accounts.models import User
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(max_length=100, required=False)
+    name = forms.CharField(label="What a new token is for", max_length=100, required=False)
 
 
 def password_form(user: User, data: QueryDict | None = None) -> SetPasswordForm:
     """Someone who has only ever signed in by link has no old password to give."""
     form_class = PasswordChangeForm if user.has_usable_password() else SetPasswordForm
-    return form_class(user, data)
+    form = form_class(user, data)
+    form.fields["new_password1"].help_text = "At least 8 characters, and not a common password."
+    for field in form.fields.values():
+        field.widget.attrs.pop("autofocus", None)
+    return form

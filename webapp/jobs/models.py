@@ -1,7 +1,7 @@
 """The job table. A row is the truth about a job; every change of state is a conditional UPDATE."""
 
 import shutil
-from functools import partial
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -103,7 +103,11 @@ class Job(models.Model):
             if not (self.state == State.FINISHED and folder == self.result_folder):
                 shutil.rmtree(folder, ignore_errors=True)
 
+    def remove_files(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
 
 @receiver(post_delete, sender=Job)
-def remove_files(instance: Job, **kwargs: Any) -> None:
-    transaction.on_commit(partial(shutil.rmtree, instance.folder, ignore_errors=True))
+def remove_files_of_deleted_job(instance: Job, **kwargs: Any) -> None:
+    # A copy, since Django clears the id of what it has deleted.
+    transaction.on_commit(copy(instance).remove_files)

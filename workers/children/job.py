@@ -1,0 +1,26 @@
+"""One attempt at one job. Arguments: the job's id and the attempt's number."""
+
+import faulthandler
+import logging
+import sys
+
+import django
+
+from workers.children.lifeline import stop_at_once, when_parent_dies
+
+
+def main(job_id: int, number: int) -> None:
+    when_parent_dies(stop_at_once)
+    faulthandler.enable()
+    django.setup()
+    from webapp.jobs.models import Job, State
+    from workers.attempt import Attempt
+    from workers.handlers import handle
+
+    if job := Job.objects.filter(pk=job_id, state=State.RUNNING, attempts=number).first():
+        logging.getLogger("workers").info("Attempt %d, on %s", number, job.worker)
+        handle(Attempt(job))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

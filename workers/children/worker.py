@@ -1,0 +1,36 @@
+"""A Celery worker that takes one job at a time. Argument: its queue."""
+
+import signal
+import sys
+from types import FrameType
+
+import django
+from celery.worker import state
+
+from workers.children.lifeline import stop_gently, when_parent_dies
+
+
+def main(queue: str) -> None:
+    when_parent_dies(stop_gently)
+    django.setup()
+    from workers.supervisor import shutting_down
+    from workers.tasks import app
+
+    def shut_down(signal_number: int, frame: FrameType | None) -> None:
+        shutting_down.set()
+        state.should_stop = 0
+
+    signal.signal(signal.SIGTERM, shut_down)
+    # The solo pool reads no message while it is busy, which leaves them to the idle workers.
+    app.WorkController(
+        queues=[queue],
+        pool_cls="solo",
+        concurrency=1,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    ).start()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,83 @@
+"""`flowjury up`: everything that one person needs, in one command."""
+
+import fcntl
+import os
+import shutil
+import socket
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.utils.module_loading import import_string
+
+from webapp.accounts.models import SignInLink, User
+from webapp.datasets.sources import incoming_folder
+from webapp.jobs.models import Queue
+from workers.management.database import migrate
+from workers.services import look_after, running, web_service, worker_services
+
+HOST = "127.0.0.1"
+
+
+class Command(BaseCommand):
+    help = "Start the web server and the workers. Ctrl-C stops them."
+    # The checks load every page, which this process would then keep in memory for nothing.
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port (default: 8000)")
+        parser.add_argument("--demo", action="store_true", help="on the first start, queue a demo experiment")
+
+    def handle(self, *args: Any, port: int, demo: bool, **options: Any) -> None:
+        self.check(tags=["flowjury"])
+        with sole_use_of_home(), listen(port) as listener:
+            migrate()
+            shutil.rmtree(incoming_folder(), ignore_errors=True)
+            if not User.objects.exists():
+                set_up(demo)
+            services = [web_service(listener), *worker_services(Queue.CPU)]
+            with running(services):
+                self.greet(f"http://{HOST}:{listener.getsockname()[1]}")
+                look_after(services)
+        self.stdout.write("\nFlowjury has stopped. Unfinished jobs will go on at the next start.")
+
+    def greet(self, address: str) -> None:
+        self.stdout.write(f"Flowjury is running at {address}/ and keeps its data in {settings.FLOWJURY_HOME}")
+        if administrator := User.objects.filter(is_staff=True, is_active=True).order_by("pk").first():
+            link = address + SignInLink.issue(administrator)
+            self.stdout.write(f"Sign in as {administrator} with this link, which works once:\n\n    {link}\n")
+        self.stdout.write("\nCtrl-C stops it.")
+        self.stdout.flush()
+
+
+def set_up(demo: bool) -> None:
+    administrator = User.objects.create_user("admin", is_staff=True)
+    if demo:
+        import_string("workers.demo.queue_demo")(administrator)
+
+
+@contextmanager
+def sole_use_of_home() -> Iterator[None]:
+    with (settings.FLOWJURY_HOME / "up.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CommandError(
+                f"Flowjury is already running on {settings.FLOWJURY_HOME}. "
+                "Stop it, or set FLOWJURY_HOME to another folder."
+            ) from None
+        yield
+
+
+def listen(port: int) -> socket.socket:
+    """The socket outlives the web server, so that requests wait while it starts, or starts again."""
+    if not 0 <= port <= 65535:
+        raise CommandError("--port takes a number from 0 to 65535.")
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0).lower()
+        raise CommandError(f"Port {port} cannot be used: {cause}. Choose another with --port.") from error
