@@ -1,0 +1,1 @@
+"""Metrics and curves, computed in one place from probability rows."""

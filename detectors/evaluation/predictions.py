@@ -1,0 +1,32 @@
+"""A run's probability rows as a table, and as the CSV that users download."""
+
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import polars as pl
+
+from detectors.arrays import Floats, Integers
+
+PROBABILITY_PREFIX = "p_"
+"""Or a class called "label" would collide with that column."""
+FORMULA_START = r"^([=+\-@\t\r])"
+
+
+def predictions_table(
+    rows: Integers, labels: Integers, probabilities: Floats, classes: list[str]
+) -> pl.DataFrame:
+    names = pl.Series(classes)
+    columns = {
+        "row": rows.astype(np.int64),
+        "label": names.gather(labels),
+        "predicted": names.gather(probabilities.argmax(axis=1)),
+        **{PROBABILITY_PREFIX + name: probabilities[:, at] for at, name in enumerate(classes)},
+    }
+    return pl.DataFrame(columns).sort("row")
+
+
+def write_predictions_csv(predictions: pl.DataFrame, target: Path | IO[bytes], header: bool = True) -> None:
+    """A class name that a spreadsheet would run as a formula gets an apostrophe before it."""
+    as_text = pl.col("label", "predicted").str.replace(FORMULA_START, "'$1")
+    predictions.with_columns(as_text).write_csv(target, include_header=header)

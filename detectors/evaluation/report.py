@@ -1,0 +1,44 @@
+"""All that is kept of a run besides its predictions and its model."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from detectors.evaluation.figures import Figure
+from detectors.evaluation.scores import Epoch, Evaluation, Metrics
+from detectors.evaluation.subgraph import SubgraphScores
+from detectors.protocol.summary import SplitSummary
+
+
+class Seconds(BaseModel):
+    fit: float
+    predict: float
+
+
+class Insights(BaseModel):
+    """What only the detector itself can say about a run."""
+
+    notes: list[str] = []
+    """Whatever a reader of the comparison must know, such as that it learned from a sample."""
+    own_metrics: dict[str, float | None] = {}
+    figures: list[Figure] = []
+
+
+class RunReport(Evaluation, Insights):
+    version: Literal[1] = 1
+    detector: str
+    options: dict[str, Any]
+    seed: int
+    split: SplitSummary
+    benign: list[str]
+    features: list[str]
+    validation_metrics: Metrics
+    """To choose between options by. Choosing by `metrics` would spend the test flows."""
+    subgraph: SubgraphScores | None
+    """Where the dataset has hosts and times."""
+    history: list[Epoch]
+    best_epoch: int | None
+    seconds: Seconds
+    model_bytes: int
+    device: str
+    versions: dict[str, str]

@@ -1,0 +1,1 @@
+"""The detectors: a package each, with a torch-free `spec.py` beside the implementation."""

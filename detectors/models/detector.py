@@ -1,0 +1,56 @@
+"""What every detector does: learn from flows, and give a probability row for each flow it is asked about."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Generic
+
+from detectors.arrays import Floats
+from detectors.evaluation.report import Insights
+from detectors.models.spec import OptionsT
+from detectors.protocol.flows import Flows
+from detectors.training.monitor import Monitor
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A detector's inputs and outputs."""
+
+    numeric: list[str]
+    category_sizes: dict[str, int]
+    """For each categorical feature, how many codes it has. Code 0 is for values that training did not have."""
+    classes: list[str]
+    """Each has training flows."""
+    benign: list[str]
+
+
+class Detector(ABC, Generic[OptionsT]):
+    device_name = "cpu"
+
+    def __init__(self, options: OptionsT, shape: Shape, seed: int, device: str) -> None:
+        self.options = options
+        self.shape = shape
+        self.classes = shape.classes
+        self.seed = seed
+
+    @abstractmethod
+    def fit(self, train: Flows, validation: Flows, monitor: Monitor) -> None: ...
+
+    @abstractmethod
+    def predict(self, flows: Flows) -> Floats:
+        """A row for each judged flow, a column for each class."""
+
+    @abstractmethod
+    def save(self) -> dict[str, bytes]:
+        """What was learned, as named files. Never a pickle: loading a model must run no code from it."""
+
+    @abstractmethod
+    def load(self, files: Mapping[str, bytes]) -> None: ...
+
+    def insights(self, validation: Flows, test: Flows, monitor: Monitor) -> Insights:
+        """The detector's own notes, scores and figures.
+
+        It is called once the predictions are made, so `test` now has labels: -1 for an attack class
+        that training did not have.
+        """
+        return Insights()

@@ -1,0 +1,82 @@
+"""The base of every PyTorch detector. A subclass builds a network, and says how flows are batched for it."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+
+from detectors.arrays import Floats, Integers
+from detectors.models.detector import Detector, Shape
+from detectors.protocol.flows import Flows
+from detectors.training.batching import Batcher, SingleFlows
+from detectors.training.devices import choose_device, describe, reseed
+from detectors.training.loop import Trainer
+from detectors.training.losses import to_probabilities
+from detectors.training.monitor import Monitor
+from detectors.training.options import TrainingOptions
+
+TrainingOptionsT = TypeVar("TrainingOptionsT", bound=TrainingOptions)
+
+WEIGHTS_FILE = "weights.safetensors"
+
+
+class NeuralDetector(Detector[TrainingOptionsT]):
+    scoring_batch_size = 4096
+
+    def __init__(self, options: TrainingOptionsT, shape: Shape, seed: int, device: str) -> None:
+        super().__init__(options, shape, seed, device)
+        self.device = choose_device(device)
+        self.device_name = describe(self.device)
+        self.snapshots: dict[int, Tensor] = {}
+        reseed(seed, epoch=0)
+        self.network = self.build().to(self.device)
+
+    @abstractmethod
+    def build(self) -> nn.Module:
+        """A network that turns a batch into a row of logits for each of its targets."""
+
+    def batcher(self, flows: Flows) -> Batcher:
+        return SingleFlows(flows, self.device)
+
+    def loss(self, batch: Any, labels: Tensor, criterion: nn.Module) -> Tensor:
+        """Override to add terms of the detector's own."""
+        return criterion(self.network(batch), labels)
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        """The optimiser's groups. Each may have its own `highest_rate`, `decay` and `weight_decay`."""
+        return [{"params": list(self.network.parameters())}]
+
+    def prepare(self, batcher: Batcher, batches: Iterable[Integers]) -> None:
+        """Called before each pass, with the targets of its batches, to compute what they share."""
+
+    def snapshot(self, validation: Batcher) -> Tensor | None:
+        """Anything to keep in `snapshots` for figures. Called at the start and after each epoch."""
+        return None
+
+    def fit(self, train: Flows, validation: Flows, monitor: Monitor) -> None:
+        Trainer(self, self.options, self.batcher(train), self.batcher(validation), monitor).run()
+
+    def predict(self, flows: Flows) -> Floats:
+        return self.probabilities(self.batcher(flows))
+
+    @torch.no_grad()
+    def probabilities(self, batcher: Batcher) -> Floats:
+        batches = list(batcher.scoring_targets(self.scoring_batch_size))
+        self.prepare(batcher, batches)
+        self.network.eval()
+        probabilities = np.empty((len(batcher.flows.judged), len(self.classes)), np.float32)
+        for targets in batches:
+            logits = self.network(batcher.batch(targets))
+            probabilities[targets] = to_probabilities(self.options.loss, logits).cpu().numpy()
+        return probabilities
+
+    def save(self) -> dict[str, bytes]:
+        weights = {name: value.cpu().contiguous() for name, value in self.network.state_dict().items()}
+        return {WEIGHTS_FILE: safetensors.torch.save(weights)}
+
+    def load(self, files: Mapping[str, bytes]) -> None:
+        self.network.load_state_dict(safetensors.torch.load(files[WEIGHTS_FILE]))

@@ -1,0 +1,1 @@
+"""A flow table to a task: classes, split and scaled features."""

@@ -1,0 +1,68 @@
+"""The flows that a detector is allowed to see at one stage: training, validation or test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from detectors.arrays import Floats, Integers
+from detectors.flows.columns import TIME
+from detectors.protocol.encoding import Features
+
+
+@dataclass(frozen=True)
+class Flows:
+    """A stream of flows in capture order. Some are to be judged; the others are their context.
+
+    A flow's *position* is its place in this stream.
+    """
+
+    keys: pl.DataFrame
+    """Time, addresses, ports and protocol, by position. They may group flows, but are never features."""
+    judged: Integers
+    """The positions, ascending, of the flows to learn from or to predict."""
+    rows: Integers
+    """Each position's row in the table."""
+    _features: Features
+    _labels: Integers | None = None
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def labels(self) -> Integers:
+        """The class of each judged flow."""
+        if self._labels is None:
+            raise LookupError("A detector cannot see the labels of the flows it predicts.")
+        return self._labels
+
+    def with_labels(self, labels: Integers | None) -> Self:
+        return replace(self, _labels=labels)
+
+    def numeric(self, positions: Integers) -> Floats:
+        """Scaled features, in the shape of `positions` with one more axis."""
+        return self._features.numeric.take(self.rows[positions], axis=0)
+
+    def categories(self, positions: Integers) -> Integers:
+        return self._features.categories.take(self.rows[positions], axis=0)
+
+    def groups(self, columns: Sequence[str]) -> Integers:
+        """A number for each flow, equal where these keys are: the position of the group's first flow.
+
+        So nothing built on groups depends on what a host is called.
+        """
+        position = pl.int_range(pl.len(), dtype=pl.Int64).alias("position")
+        first = pl.col("position").first().over(columns) if columns else pl.lit(0, pl.Int64)
+        # Where a flow has no time, nobody knows which flows came before it.
+        group = pl.when(pl.col(TIME).is_null()).then("position").otherwise(first)
+        return self.keys.with_columns(position).select(group).to_series().to_numpy()
+
+    def windows(self, seconds: float) -> Integers:
+        """Each flow's time window, counted from 0 without gaps. A flow of unknown time is alone in its own.
+
+        Windows are aligned to the clock, not to the first flow, so they are the same at every stage.
+        """
+        slot = self.keys[TIME].dt.epoch("us") // round(seconds * 1_000_000)
+        return np.cumsum((slot.diff() != 0).fill_null(True).to_numpy()) - 1

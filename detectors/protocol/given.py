@@ -1,0 +1,67 @@
+"""Uses a second dataset as the test set, by joining the two and naming its files as test files."""
+
+import hashlib
+
+import polars as pl
+
+from detectors.errors import UnsuitableError
+from detectors.flows.columns import FILE
+from detectors.flows.manifest import Manifest
+from detectors.flows.table import FlowTable
+from detectors.protocol.features import choose_features
+from detectors.protocol.options import Protocol
+
+TEST_PREFIX = "test set: "
+
+
+def with_test_set(table: FlowTable, test: FlowTable, protocol: Protocol) -> tuple[FlowTable, Protocol]:
+    """The joined table, whose rows are those of `table` and then those of `test`, and its protocol."""
+    if protocol.split not in ("auto", "given") or protocol.test_files:
+        raise UnsuitableError("A test dataset goes with the `given` split, and in place of test files.")
+    if table.manifest.hash == test.manifest.hash:
+        raise UnsuitableError("The test dataset holds the very flows that would be trained on.")
+    if not test.manifest.classes:
+        raise UnsuitableError("The test dataset has no labels.")
+    _check_features(table.manifest, test.manifest, protocol)
+
+    manifest = _joined(table.manifest, test.manifest)
+    features = choose_features(manifest, protocol).names
+    unused = pl.selectors.by_name(
+        {*table.manifest.features, *test.manifest.features} - {*features}, require_all=False
+    )
+    renumbered = test.flows.with_columns(pl.col(FILE) + len(table.manifest.files))
+    flows = pl.concat([table.flows.drop(unused), renumbered.drop(unused)], how="diagonal")
+    test_files = [file.name for file in manifest.files[len(table.manifest.files) :]]
+    return FlowTable(flows, manifest), protocol.model_copy(
+        update={"split": "given", "test_files": test_files}
+    )
+
+
+def _check_features(first: Manifest, second: Manifest, protocol: Protocol) -> None:
+    wanted = choose_features(first, protocol)
+    offered = choose_features(second, protocol.model_copy(update={"exclude": []}))
+    missing = [name for name in wanted.numeric if name not in offered.numeric]
+    missing += [name for name in wanted.categorical if name not in offered.categorical]
+    if missing:
+        raise UnsuitableError(
+            f"The test dataset lacks the features {', '.join(missing)}. "
+            "Exclude them, or use the `portable` features."
+        )
+
+
+def _joined(first: Manifest, second: Manifest) -> Manifest:
+    labels = first.classes | second.classes
+    test_files = [file.model_copy(update={"name": TEST_PREFIX + file.name}) for file in second.files]
+    return first.model_copy(
+        update={
+            "hash": hashlib.sha256(f"{first.hash} {second.hash}".encode()).hexdigest(),
+            "files": first.files + test_files,
+            "rows": first.rows + second.rows,
+            "classes": {name: first.classes.get(name, 0) + second.classes.get(name, 0) for name in labels},
+            "families": second.families | first.families,
+            "has_time": first.has_time and second.has_time,
+            "has_hosts": first.has_hosts and second.has_hosts,
+            "synthetic": first.synthetic if first.synthetic == second.synthetic else "partly",
+            "findings": first.findings + [found for found in second.findings if found not in first.findings],
+        }
+    )

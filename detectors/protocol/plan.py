@@ -1,0 +1,195 @@
+"""Applies a protocol to a table: each flow's class and part. It loads no features, so pages can preview it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from detectors.arrays import Integers, Mask
+from detectors.errors import UnsuitableError
+from detectors.flows.columns import DESTINATION_PORT, FILE, LABEL, SOURCE, TIME
+from detectors.flows.manifest import Manifest
+from detectors.flows.table import FlowTable
+from detectors.protocol.caveats import find_caveats
+from detectors.protocol.cutting import Part, Shares, shuffled
+from detectors.protocol.features import FeatureSet, choose_features
+from detectors.protocol.labels import Grouping, group_labels
+from detectors.protocol.options import Protocol
+from detectors.protocol.splits import CLASS, FEATURE_HASH, FINE_LABEL, Split, Splitter, count_by_part
+from detectors.protocol.summary import PartCounts, PlanSummary, SplitSummary
+
+NO_CLASS = -1
+_ROW = "row"
+_SEEN_HASH = "hash of what detectors see"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Its arrays have an entry for each row of the table."""
+
+    protocol: Protocol
+    features: FeatureSet
+    order: Integers
+    """The rows in capture order."""
+    labels: Integers
+    """Positions in `summary.classes`, or `NO_CLASS`."""
+    parts: Integers
+    beyond_cap: Mask
+    """Training flows that the cap per class keeps as context only."""
+    summary: PlanSummary
+
+
+def plan_for(table: FlowTable, protocol: Protocol) -> Plan:
+    manifest = table.manifest
+    grouping = group_labels(manifest, protocol)
+    features = choose_features(manifest, protocol)
+    flows = _outline(table, protocol, grouping, features)
+    order = flows[_ROW].to_numpy()
+    labels, seen = np.empty(flows.height, np.int16), np.empty(flows.height, np.uint64)
+    labels[order], seen[order] = flows[CLASS], flows[_SEEN_HASH]
+
+    parts = np.full(flows.height, Part.REMOVED, np.int8)
+    if protocol.drop_duplicates:
+        flows = _without_duplicates(flows, protocol, manifest)
+    parts[flows[_ROW]] = Part.CONTEXT
+    labelled = flows.filter(pl.col(CLASS) != NO_CLASS)
+    split = _split(labelled, protocol, grouping, manifest)
+    parts[labelled[_ROW]] = split.parts
+
+    beyond_cap = _beyond_cap(labels, parts, protocol.max_training_flows_per_class)
+    judged_parts = np.where(beyond_cap, Part.CONTEXT, parts).astype(np.int8)
+    summary = _summarise(labels, judged_parts, seen, split, grouping, features, manifest)
+    summary.findings = find_caveats(manifest, protocol, summary, int((split.parts == Part.CONTEXT).sum()))
+    return Plan(protocol, features, order, labels, parts, beyond_cap, summary)
+
+
+def clock(manifest: Manifest, protocol: Protocol) -> pl.Expr:
+    """Each flow's time. Rows that are only declared to be in order count as one a second."""
+    if manifest.has_time or not protocol.rows_in_order:
+        return pl.col(TIME)
+    if any(finding.code == "sorted_by_label" for finding in manifest.findings):
+        raise UnsuitableError(
+            "These rows cannot be in capture order: the audit found them sorted by label, "
+            "so a flow's neighbours would give its class away."
+        )
+    return (pl.int_range(pl.len(), dtype=pl.Int64) * 1_000_000).cast(pl.Datetime("us")).alias(TIME)
+
+
+def _outline(table: FlowTable, protocol: Protocol, grouping: Grouping, features: FeatureSet) -> pl.DataFrame:
+    """What the split rules need to know of each flow, in capture order."""
+    class_numbers = {label: grouping.classes.index(name) for label, name in grouping.class_of.items()}
+    label_numbers = {label: number for number, label in enumerate(sorted(table.manifest.classes))}
+    # Leaving the port out of the groups gives `flow` and `flow+port` one split, so that they can be compared.
+    without_port = [name for name in features.names if name != DESTINATION_PORT] or features.names
+    outline = table.flows.select(
+        FILE,
+        *([SOURCE] if protocol.split == "hosts" else []),
+        clock(table.manifest, protocol),
+        pl.col(LABEL).replace_strict(class_numbers, default=NO_CLASS, return_dtype=pl.Int16).alias(CLASS),
+        pl.col(LABEL)
+        .replace_strict(label_numbers, default=NO_CLASS, return_dtype=pl.Int16)
+        .alias(FINE_LABEL),
+        _hash_of(without_port, features).alias(FEATURE_HASH),
+        _hash_of(features.names, features).alias(_SEEN_HASH),
+    )
+    in_file_order = outline.with_row_index(_ROW).collect(engine="streaming")
+    return in_file_order.sort(TIME, nulls_last=True, maintain_order=True)
+
+
+def _hash_of(names: list[str], features: FeatureSet) -> pl.Expr:
+    """Equal for flows that no detector can tell apart: they all work in single precision."""
+    columns = (pl.selectors.by_name(name).as_expr() for name in names)
+    rounded = (
+        column.cast(pl.Float32) if name in features.numeric else column
+        for name, column in zip(names, columns, strict=True)
+    )
+    return pl.struct(*rounded).hash()
+
+
+def _without_duplicates(flows: pl.DataFrame, protocol: Protocol, manifest: Manifest) -> pl.DataFrame:
+    # Where a flow is both in a given test file and outside it, the copy that goes is the test's.
+    training_first = flows.sort(pl.col(FILE).is_in(_test_files(protocol, manifest)), maintain_order=True)
+    kept = training_first.unique([_SEEN_HASH, FINE_LABEL], keep="first", maintain_order=True)
+    return kept.sort(TIME, _ROW, nulls_last=True)
+
+
+def _test_files(protocol: Protocol, manifest: Manifest) -> list[int]:
+    names = [file.name for file in manifest.files]
+    if protocol.split == "given" and not protocol.test_files:
+        raise UnsuitableError(f"The `given` split needs test files. The dataset has {', '.join(names)}.")
+    if unknown := [name for name in protocol.test_files if name not in names]:
+        raise UnsuitableError(f"The dataset has no file {', '.join(unknown)}. It has {', '.join(names)}.")
+    return [position for position, name in enumerate(names) if name in protocol.test_files]
+
+
+def _split(flows: pl.DataFrame, protocol: Protocol, grouping: Grouping, manifest: Manifest) -> Split:
+    splitter = Splitter(flows, grouping.classes, Shares(protocol.validation_share, protocol.test_share))
+    rules = {
+        "auto": splitter.auto,
+        "time": splitter.time,
+        "class-time": splitter.class_time,
+        "grouped": splitter.grouped,
+        "random": splitter.random,
+        "hosts": splitter.hosts,
+        "given": lambda: splitter.given(_test_files(protocol, manifest)),
+    }
+    return rules[protocol.split]()
+
+
+def _beyond_cap(labels: Integers, parts: Integers, cap: int | None) -> Mask:
+    beyond = np.zeros(len(labels), bool)
+    if cap is not None:
+        training = np.flatnonzero(parts == Part.TRAIN)
+        drawn = training[shuffled(len(training))]
+        place_in_class = pl.DataFrame({CLASS: labels[drawn]}).select(pl.int_range(pl.len()).over(CLASS))
+        beyond[drawn] = place_in_class.to_series() >= cap
+    return beyond
+
+
+def _summarise(
+    labels: Integers,
+    parts: Integers,
+    seen: Integers,
+    split: Split,
+    grouping: Grouping,
+    features: FeatureSet,
+    manifest: Manifest,
+) -> PlanSummary:
+    counts = count_by_part(labels, parts, len(grouping.classes))
+    _check_usable(counts, split, grouping.classes)
+    digest = hashlib.sha256(json.dumps(grouping.classes).encode() + labels.tobytes() + parts.tobytes())
+    trained_on = pl.Series(seen[parts == Part.TRAIN]).implode()
+    return PlanSummary(
+        classes=grouping.classes,
+        benign=grouping.benign,
+        counts={name: _part_counts(row) for name, row in zip(grouping.classes, counts, strict=True)},
+        split=SplitSummary(
+            kind=split.kind,
+            reason=split.reason,
+            fingerprint=digest.hexdigest(),
+            **_part_counts(counts.sum(axis=0)).model_dump(),
+        ),
+        features=features.names,
+        test_rows_in_training=pl.Series(seen[parts == Part.TEST]).is_in(trained_on).to_numpy().mean(),
+        findings=[],
+        synthetic=manifest.synthetic,
+    )
+
+
+def _part_counts(counts: Integers) -> PartCounts:
+    return PartCounts(train=counts[Part.TRAIN], validation=counts[Part.VALIDATION], test=counts[Part.TEST])
+
+
+def _check_usable(counts: Integers, split: Split, classes: list[str]) -> None:
+    trained = counts[:, Part.TRAIN] > 0
+    if not counts[:, Part.TEST].any() or not counts[trained, Part.VALIDATION].any():
+        raise UnsuitableError(
+            f"The `{split.kind}` split finds too few distinct flows here for validation and a test."
+        )
+    if trained.sum() < 2:
+        raise UnsuitableError(
+            f"The `{split.kind}` split leaves only {classes[int(trained.argmax())]} flows to train on. "
+            "A detector needs two classes: try another split, such as `auto`."
+        )

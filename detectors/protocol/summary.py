@@ -1,0 +1,38 @@
+"""What a protocol comes to on one dataset, small enough to store and to show before anything is trained."""
+
+from typing import Literal
+
+from pydantic import BaseModel, computed_field
+
+from detectors.flows.manifest import Finding
+from detectors.protocol.options import SplitKind
+
+
+class PartCounts(BaseModel):
+    train: int
+    validation: int
+    test: int
+
+
+class SplitSummary(PartCounts):
+    kind: SplitKind
+    reason: str
+    fingerprint: str
+    """Equal for two protocols on a dataset when they judge the same flows by the same classes."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def optimistic(self) -> bool:
+        return self.kind == "random"
+
+
+class PlanSummary(BaseModel):
+    classes: list[str]
+    benign: list[str]
+    counts: dict[str, PartCounts]
+    split: SplitSummary
+    features: list[str]
+    test_rows_in_training: float
+    """The share of test flows whose features are exactly those of a training flow."""
+    findings: list[Finding]
+    synthetic: Literal["no", "partly", "yes"]

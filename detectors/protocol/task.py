@@ -1,0 +1,59 @@
+"""Builds what each stage may see. This is the one place that keeps test flows away from training."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from detectors.arrays import Integers, Mask
+from detectors.flows.columns import DESTINATION, DESTINATION_PORT, PROTOCOL, SOURCE, SOURCE_PORT
+from detectors.flows.table import FlowTable
+from detectors.protocol.cutting import Part
+from detectors.protocol.encoding import Encoder
+from detectors.protocol.flows import Flows
+from detectors.protocol.plan import NO_CLASS, Plan, clock
+from detectors.protocol.scaling import Scaling
+
+
+@dataclass(frozen=True)
+class Stages:
+    """The flows of a plan, encoded for one detector."""
+
+    train: Flows
+    validation: Flows
+    test: Flows
+    """Without labels."""
+
+
+def learned_classes(plan: Plan) -> list[str]:
+    """The classes that have training flows. A model knows no others, or the test would shape it."""
+    return [plan.summary.classes[label] for label in np.unique(plan.labels[plan.parts == Part.TRAIN])]
+
+
+def fit_encoder(table: FlowTable, plan: Plan, scaling: Scaling) -> Encoder:
+    return Encoder.fit(table.flows, plan.features, np.flatnonzero(plan.parts == Part.TRAIN), scaling)
+
+
+def stages_for(table: FlowTable, plan: Plan, encoder: Encoder, classes: list[str]) -> Stages:
+    """Labels are positions in `classes`. Validation flows of any other class are context only."""
+    features = encoder.encode(table.flows, table.manifest.rows)
+    time = clock(table.manifest, plan.protocol)
+    keys = table.flows.select(time, SOURCE, DESTINATION, SOURCE_PORT, DESTINATION_PORT, PROTOCOL).collect()
+    labels = renumbered(plan.labels, plan.summary.classes, classes)
+
+    def stage(visible: Mask, judged: Mask) -> Flows:
+        rows = plan.order[visible[plan.order]].astype(np.int64)
+        positions = np.flatnonzero(judged[rows])
+        return Flows(keys[rows], positions, rows, features, labels[rows[positions]])
+
+    train, validation, test = (plan.parts == part for part in (Part.TRAIN, Part.VALIDATION, Part.TEST))
+    return Stages(
+        train=stage(train, train & ~plan.beyond_cap),
+        validation=stage(train | validation, validation & (labels != NO_CLASS)),
+        test=stage(plan.parts != Part.REMOVED, test).with_labels(None),
+    )
+
+
+def renumbered(labels: Integers, old: list[str], new: list[str]) -> Integers:
+    positions = [new.index(name) if name in new else NO_CLASS for name in old]
+    # NO_CLASS is -1, so it finds the entry at the end.
+    return np.array([*positions, NO_CLASS], np.int64)[labels]

@@ -1,0 +1,135 @@
+"""The one training loop: seeded, checkpointed, stopped early on validation flows, and left at its best epoch."""
+
+import copy
+import math
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from detectors.arrays import Floats, Integers
+from detectors.errors import TrainingError
+from detectors.evaluation.metrics import best_epoch, epochs_without_gain, judge_epoch
+from detectors.evaluation.scores import Epoch
+from detectors.training.batching import Batcher
+from detectors.training.checkpoints import load_checkpoint, save_checkpoint
+from detectors.training.devices import reseed
+from detectors.training.losses import make_loss
+from detectors.training.monitor import Monitor
+from detectors.training.options import TrainingOptions
+from detectors.training.schedules import rate_factor
+
+LARGEST_GRADIENT_NORM = 1.0
+
+
+class Learner(Protocol):
+    """What the loop needs of a detector. `NeuralDetector` explains each part."""
+
+    network: nn.Module
+    device: torch.device
+    seed: int
+    classes: list[str]
+    snapshots: dict[int, Tensor]
+
+    def parameter_groups(self) -> list[dict[str, Any]]: ...
+    def prepare(self, batcher: Batcher, batches: Iterable[Integers]) -> None: ...
+    def loss(self, batch: Any, labels: Tensor, criterion: nn.Module) -> Tensor: ...
+    def probabilities(self, batcher: Batcher) -> Floats: ...
+    def snapshot(self, validation: Batcher) -> Tensor | None: ...
+
+
+class Trainer:
+    def __init__(
+        self,
+        learner: Learner,
+        options: TrainingOptions,
+        train: Batcher,
+        validation: Batcher,
+        monitor: Monitor,
+    ) -> None:
+        self.learner = learner
+        self.options = options
+        self.train = train
+        self.validation = validation
+        self.monitor = monitor
+        self.network = learner.network
+        self.criterion = make_loss(options.loss, train.flows.labels, len(learner.classes)).to(learner.device)
+        shared = {"highest_rate": options.learning_rate, "decay": options.decay}
+        groups = [shared | group for group in learner.parameter_groups()]
+        self.optimiser = torch.optim.AdamW(groups, weight_decay=options.weight_decay, fused=True)
+        self.best_weights: dict[str, Tensor] = {}
+
+    def run(self) -> None:
+        history = self.monitor.history
+        if not self._resume():
+            self._take_snapshot(0)
+        while len(history) < self.options.epochs and epochs_without_gain(history) < self.options.patience:
+            number = len(history) + 1
+            loss = self._train_epoch(number)
+            epoch = self._validate(number, loss)
+            if best_epoch([*history, epoch]) is epoch:
+                self.best_weights = copy.deepcopy(self.network.state_dict())
+            self._take_snapshot(number)
+            self._checkpoint([*history, epoch])
+            self.monitor.record(epoch, of=self.options.epochs)
+        self.network.load_state_dict(self.best_weights)
+
+    def _train_epoch(self, number: int) -> float:
+        batches = self.train.training_targets(self.options, reseed(self.learner.seed, number))
+        self.learner.prepare(self.train, batches)
+        self.network.train()
+        total = torch.zeros((), device=self.learner.device)
+        for step, targets in enumerate(batches):
+            self._set_learning_rates(number - 1 + (step + 0.5) / len(batches))
+            labels = self.train.tensor(self.train.flows.labels[targets])
+            loss = self.learner.loss(self.train.batch(targets), labels, self.criterion)
+            self.optimiser.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(self.network.parameters(), LARGEST_GRADIENT_NORM, foreach=True)
+            self.optimiser.step()
+            total += loss.detach()
+        return total.item() / len(batches)
+
+    def _set_learning_rates(self, epochs_done: float) -> None:
+        for group in self.optimiser.param_groups:
+            factor = rate_factor(self.options.schedule, epochs_done, self.options.epochs, group["decay"])
+            group["lr"] = group["highest_rate"] * factor
+
+    def _validate(self, number: int, loss: float) -> Epoch:
+        probabilities = self.learner.probabilities(self.validation)
+        if not (math.isfinite(loss) and np.isfinite(probabilities).all()):
+            raise TrainingError(
+                f"The loss stopped being a finite number in epoch {number}. "
+                "Lower `learning_rate`, or use the `log-robust` scaling."
+            )
+        return judge_epoch(number, loss, self.validation.flows.labels, probabilities, self.learner.classes)
+
+    def _take_snapshot(self, number: int) -> None:
+        if (snapshot := self.learner.snapshot(self.validation)) is not None:
+            self.learner.snapshots[number] = snapshot.cpu()
+
+    def _checkpoint(self, history: list[Epoch]) -> None:
+        if self.monitor.checkpoints:
+            state = {
+                "network": self.network.state_dict(),
+                "criterion": self.criterion.state_dict(),
+                "optimiser": self.optimiser.state_dict(),
+                "best_weights": self.best_weights,
+                "snapshots": self.learner.snapshots,
+                "history": [epoch.model_dump() for epoch in history],
+            }
+            save_checkpoint(self.monitor.checkpoints, state)
+
+    def _resume(self) -> bool:
+        state = load_checkpoint(self.monitor.checkpoints) if self.monitor.checkpoints else None
+        if state is None:
+            return False
+        self.network.load_state_dict(state["network"])
+        self.criterion.load_state_dict(state["criterion"])
+        self.optimiser.load_state_dict(state["optimiser"])
+        self.best_weights = state["best_weights"]
+        self.learner.snapshots = state["snapshots"]
+        self.monitor.history[:] = [Epoch(**epoch) for epoch in state["history"]]
+        return True
