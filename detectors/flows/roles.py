@@ -7,7 +7,15 @@ from pydantic import BaseModel, ConfigDict, Field
 from detectors.errors import BadFileError
 
 NO_COLUMN: Final = ""
-SINGLE_ROLES: Final = ("label", "time", "source", "destination", "source_port", "destination_port", "protocol")
+SINGLE_ROLES: Final = (
+    "label",
+    "time",
+    "source",
+    "destination",
+    "source_port",
+    "destination_port",
+    "protocol",
+)
 
 DateOrder = Literal["day-first", "month-first"]
 DecimalMark = Literal["point", "comma"]

@@ -1,0 +1,1 @@
+"""Text cells to values: numbers, times, ports, protocols and labels."""

@@ -1,0 +1,131 @@
+"""Proposes what a column is from its name and its values, where no format says."""
+
+import re
+from collections.abc import Mapping
+from typing import Literal
+
+import polars as pl
+
+from detectors.flows.cells.network import ADDRESS
+from detectors.flows.cells.numbers import looks_numeric
+from detectors.flows.cells.text import share_matching
+from detectors.flows.cells.times import share_of_times
+from detectors.flows.formats.declaration import keys
+from detectors.flows.labels import FLAG_VALUES, is_benign_word
+from detectors.flows.names import column_key, words_of
+from detectors.flows.roles import UnclearRoleError
+from detectors.flows.wording import listed, quoted
+
+Kind = Literal["numeric", "categorical", "ignored"]
+
+LABEL_NAME = re.compile(
+    r".*label.*|(is|sub|traffic)?(attack|attacks|class|category|target|malicious|anomaly|intrusion|malware|threat)"
+    r"(cat|category|subcategory|type|name|class|family|id|code|encoded|flag)?\d?"
+    r"|y|groundtruth|classification|verdict|outcome|(is)?(benign|normal)"
+)
+MAYBE_LABEL_NAME = re.compile("type|traffictype|family|tag|result")
+ID_NAME = re.compile(
+    r"(unnamed|level|indexlevel)\d*|index|idx|no|nr|num|row(no|num|number)?|(pk)?seq(id)?|(flow|row|record)id"
+    r"|dataset|file(name)?|sourcefile|scenario|split|fold|difficulty(level)?"
+)
+TIME_NAME = re.compile(
+    r".*(timestamp|datetime).*|[sl]?time|ts|te|date|day|weekday|hour|minute|month|year|epoch"
+    r"|(flow|date|time)?(start|end|stop|first|last)(time|date|seen|switched|ts|ms|milliseconds|seconds)?"
+)
+IDENTIFYING_WORDS = keys("""
+    id uid uuid guid ip addr address mac host hostname port sport dport dsport
+    uri url query agent comment comments note notes description message info
+""")
+FEATURE_WORDS = keys("state flag flags service dir direction history app application method version")
+EPOCH_SECONDS = (9e8, 2.2e9)
+
+
+def propose_kind(name: str, values: pl.Series) -> Kind:
+    """`values` are some of the column's filled cells."""
+    if identifies_flows(name):
+        return "ignored"
+    if looks_numeric(values):
+        return "numeric"
+    if share_matching(values, ADDRESS) > 0.5 or share_matching(values, r"\d:\d\d|^\d+[-/]\d+[-/]\d+$") > 0.5:
+        return "ignored"
+    is_free_text = values.n_unique() > max(10, values.len() / 2) or share_matching(values, r"^.{40}") > 0.5
+    return "ignored" if is_free_text or any(map(is_benign_word, values.unique())) else "categorical"
+
+
+def identifies_flows(name: str) -> bool:
+    """Whether the name is that of a label, an id, a time, an address, a port or free text."""
+    if any(pattern.fullmatch(column_key(name)) for pattern in (LABEL_NAME, ID_NAME, TIME_NAME)):
+        return True
+    return any(word in IDENTIFYING_WORDS for word in words_of(name)[-1:])
+
+
+def counts_rows_or_time(values: pl.Series) -> bool:
+    """Whether the numbers are row numbers or epoch times, under a name that does not say so."""
+    numbers = values.cast(pl.Float64, strict=False).drop_nulls()
+    if numbers.len() >= 20 and (numbers.diff() == 1).sum() == numbers.len() - 1:
+        return True
+    low, high = EPOCH_SECONDS
+    is_epoch = any(numbers.is_between(low * unit, high * unit).all() for unit in (1, 1e3, 1e6, 1e9))
+    return is_epoch and numbers.n_unique() > 2
+
+
+def propose_roles(values: Mapping[str, pl.Series], roles: Mapping[str, str]) -> dict[str, str]:
+    """Adds the time and the hosts that show in the values, to the roles that show in the names."""
+    roles = dict(roles)
+    if (
+        "time" in roles
+        and looks_numeric(values[roles["time"]])
+        and share_of_times(values[roles["time"]]) < 0.5
+    ):
+        del roles["time"]  # A duration, or seconds since some unknown start.
+    text = [key for key in values if key not in roles.values() and not looks_numeric(values[key])]
+    if times := [key for key in text if share_of_times(values[key].head(100)) > 0.9]:
+        roles.setdefault("time", times[0])
+    addresses = [key for key in text if share_matching(values[key], ADDRESS) > 0.9]
+    if len(addresses) == 2 and not {"source", "destination"} & roles.keys():
+        roles["source"], roles["destination"] = addresses
+    return roles
+
+
+def propose_label(names: Mapping[str, str], values: Mapping[str, pl.Series]) -> str | None:
+    """The label among the columns that have no other role, or None where none of them could be one."""
+    named = [key for key in names if LABEL_NAME.fullmatch(key)]
+    with_benign = [key for key in names if any(map(is_benign_word, values[key].unique()))]
+    likely = named + [
+        key for key in with_benign if key not in named and (named or _may_be_label(key, values))
+    ]
+    # Of a benign-or-attack flag and a column of classes, the classes say more.
+    finer = [key for key in likely if not _is_flag(values[key])]
+    for candidates in (likely, finer):
+        if len(candidates) == 1 and (candidates[0] in named or _may_be_label(candidates[0], values)):
+            return candidates[0]
+    possible = likely or [key for key in reversed(list(names)) if _could_be_classes(key, names, values)]
+    if not possible:
+        return None
+    raise UnclearRoleError(
+        "label",
+        f"Which column is the label? It could be {listed(quoted(names[key]) for key in possible)}. "
+        "Name one, or say that there is no label.".replace('" and "', '" or "'),
+        [names[key] for key in possible],
+    )
+
+
+def _may_be_label(key: str, values: Mapping[str, pl.Series]) -> bool:
+    """A connection's state can be "normal" too, so that word alone does not make a label."""
+    return bool(MAYBE_LABEL_NAME.fullmatch(key)) or (values[key].str.to_lowercase() == "benign").any()
+
+
+def _is_flag(values: pl.Series) -> bool:
+    words = {*FLAG_VALUES, "0.0", "1.0", "attack", "malicious", "anomaly"}
+    distinct = {value.casefold() for value in values.unique()}
+    return bool(distinct & words) and all(value in words or is_benign_word(value) for value in distinct)
+
+
+def _could_be_classes(key: str, names: Mapping[str, str], values: Mapping[str, pl.Series]) -> bool:
+    kind = propose_kind(names[key], values[key])
+    if any(map(is_benign_word, values[key].unique())):
+        return True
+    if kind == "categorical":
+        return not set(words_of(names[key])) & set(FEATURE_WORDS)
+    is_last = key == list(names)[-1]
+    return kind == "numeric" and is_last and share_matching(values[key], r"^-?\d$") == 1

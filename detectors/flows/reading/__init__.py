@@ -1,0 +1,1 @@
+"""Bytes on disk to batches of cells, whatever the container. Nothing here knows what a flow is."""

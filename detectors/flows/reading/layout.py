@@ -1,0 +1,105 @@
+"""Finds the separator and the header of a text table from its first lines."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+from detectors.errors import BadFileError
+from detectors.flows.formats import FORMATS
+from detectors.flows.reading.raw import NotATableError
+
+SEPARATORS = ("\t", ";", ",", "|")
+LINES_EXAMINED = 60
+ZEEK_HEADER = "#fields\t"
+IOT23_GAP = "   "
+VALUE = re.compile(r"[-+]?[\d.,:/ ]*\d([eE][-+]?\d+)?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    header: list[str]
+    lines_above: int
+    """Titles and comments."""
+    has_header_line: bool = True
+    is_zeek: bool = False
+    """Zeek never quotes a cell."""
+    has_gaps: bool = False
+    """IoT-23 adds its label columns after three spaces, where Zeek would put a tab."""
+
+    @property
+    def dialect(self) -> dict[str, Any]:
+        quoting = csv.QUOTE_NONE if self.is_zeek else csv.QUOTE_MINIMAL
+        return {"delimiter": self.separator, "quoting": quoting, "skipinitialspace": True}
+
+
+def find_layout(name: str, lines: list[str]) -> Layout:
+    lines = lines[:LINES_EXAMINED]
+    for number, line in enumerate(lines):
+        if line.startswith(ZEEK_HEADER):
+            header = line.rstrip().replace(IOT23_GAP, "\t").split("\t")[1:]
+            return Layout("\t", header, number, is_zeek=True, has_gaps=IOT23_GAP in line)
+
+    splits = {separator: [_cells(line, separator) for line in lines] for separator in SEPARATORS}
+    separator = max(SEPARATORS, key=lambda separator: _regular_cells(splits[separator]))
+    rows = splits[separator]
+    if not _regular_cells(rows):
+        raise NotATableError(
+            f"{name} is not a table: its first lines have no columns split by commas, semicolons, tabs or bars."
+        )
+    number = _first_full_row(rows)
+    first = rows[number]
+    if sum(bool(VALUE.fullmatch(cell)) for cell in first) * 2 >= _filled(first):
+        return Layout(separator, _known_header(name, first), number, has_header_line=False)
+    return Layout(separator, _fit_header(first, rows[number + 1 :]), number)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    except csv.Error:
+        return []
+
+
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, row))
+
+
+def _regular_cells(rows: list[list[str]]) -> int:
+    """How many cells lie in rows of the commonest width. Decimal commas give rows of many widths."""
+    widths = Counter(len(row) for row in rows if _filled(row) > 1)
+    return max((width * count for width, count in widths.items()), default=0)
+
+
+def _first_full_row(rows: list[list[str]]) -> int:
+    """A title fills few cells, even where a spreadsheet has padded it with separators."""
+    usual = median(
+        _filled(row) for row in rows[len(rows) // 2 :] + [max(rows, key=_filled)] if _filled(row) > 1
+    )
+    full = [number for number, row in enumerate(rows) if _filled(row) >= max(2, 0.7 * usual)]
+    return full[0]
+
+
+def _fit_header(header: list[str], rows: list[list[str]]) -> list[str]:
+    rows = [row for row in rows if _filled(row) > 1]
+    if rows and all(len(row) == len(header) + 1 for row in rows):
+        # R writes no name above its row names. Other programs end each row with a separator.
+        if all(row[0].isdigit() and row[-1] for row in rows):
+            return ["", *header]
+        if not any(row[-1] for row in rows):
+            return [*header, ""]
+    while rows and not header[-1] and all(len(row) < len(header) for row in rows):
+        header = header[:-1]
+    return header
+
+
+def _known_header(name: str, row: list[str]) -> list[str]:
+    for known in FORMATS:
+        header = list(known.missing_header)
+        extra = row[len(header) :]
+        if header and len(row) >= len(header) and not any(extra) and row[0].count(".") == 3:
+            return header + extra
+    raise BadFileError(f"{name} has no header. Add a first line that names its {len(row):,} columns.")

@@ -1,0 +1,92 @@
+"""Tells an upload's flow files from its side files, and recognises their format."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from detectors.errors import BadFileError
+from detectors.flows.cells.numbers import looks_numeric
+from detectors.flows.cells.text import tidy
+from detectors.flows.formats import recognise
+from detectors.flows.formats.declaration import Format
+from detectors.flows.formats.generic import GENERIC
+from detectors.flows.limits import Limits
+from detectors.flows.reading.opening import open_table, unfold
+from detectors.flows.reading.raw import NotATableError, RawTable
+from detectors.flows.reading.sources import Source, find_sources
+
+SIDE_NAME = re.compile(
+    r"(^|/)(__MACOSX/.*|\.[^/.][^/]*|~\$[^/]*|(readme|licen[cs]e|citation|changelog)[^/]*)$"
+    r"|\.(md|rst|pdf|docx?|html?|png|jpe?g|md5|sha\d+|py|ipynb|names|pcap(ng)?(\.\w+)?)$",
+    re.IGNORECASE,
+)
+DATA_NAME = re.compile(r"\.(csv|tsv|binetflow|labeled|parquet)(\.(gz|bz2|xz))?$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class FlowFile:
+    table: RawTable
+    format: Format
+
+
+def select_files(paths: Sequence[Path], scratch: Path, limits: Limits) -> tuple[list[FlowFile], list[str]]:
+    """The flow files, sorted by name, and the names of the rest."""
+    sources = find_sources(paths, limits)
+    likely = [source for source in sources if not SIDE_NAME.search(source.name)] or sources
+    skipped = [source.name for source in sources if source not in likely]
+    files: list[FlowFile] = []
+    refusals = []
+    for source in likely:
+        for part in _parts(source, scratch):
+            try:
+                files.append(_recognised(open_table(part, scratch, limits)))
+            except NotATableError as refusal:
+                if DATA_NAME.search(part.name) and part.peek(1024).strip():
+                    raise  # To skip what is named as data would lose flows.
+                refusals.append(refusal)
+                skipped.append(part.name)
+    if not files:
+        raise refusals[0]
+
+    main = max(files, key=lambda file: (file.format is not GENERIC, _numeric_columns(file)))
+    fitting = [_fitted(file, main) for file in files]
+    skipped += [file.table.name for file, fit in zip(files, fitting, strict=True) if not fit]
+    return [file for file in fitting if file], sorted(skipped)
+
+
+def _parts(source: Source, scratch: Path) -> list[Source]:
+    try:
+        return unfold(source, scratch)
+    except NotATableError:
+        return [source]
+
+
+def _recognised(table: RawTable) -> FlowFile:
+    known = recognise(table.keys)
+    if known is not GENERIC:
+        table.rekey(known.respell(table.keys))
+    return FlowFile(table, known)
+
+
+def _numeric_columns(file: FlowFile) -> int:
+    return sum(looks_numeric(tidy(column).drop_nulls()) for column in file.table.head.head(100))
+
+
+def _fitted(file: FlowFile, main: FlowFile) -> FlowFile | None:
+    """The file as part of the dataset, or None for a side file such as a list of features."""
+    if file.format is not GENERIC:
+        if (file.format.tool or file.format.name) != (main.format.tool or main.format.name):
+            raise _mixed(file, main, f"are of different formats ({main.format.name} and {file.format.name})")
+        return file
+    keys, main_keys = main.format.respell(file.table.keys), main.format.respell(main.table.keys)
+    if len(set(keys) & set(main_keys)) * 2 > min(len(keys), len(main_keys)):
+        file.table.rekey(keys)
+        return FlowFile(file.table, main.format)
+    if main.format is GENERIC and _numeric_columns(file) > 2:
+        raise _mixed(file, main, "have few columns in common")
+    return None
+
+
+def _mixed(file: FlowFile, main: FlowFile, difference: str) -> BadFileError:
+    return BadFileError(f"{main.table.name} and {file.table.name} {difference}. Make a dataset of each.")

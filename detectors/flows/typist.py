@@ -1,0 +1,177 @@
+"""Turns batches of cells into typed columns, and counts the cells that hold no value."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from detectors.errors import BadFileError
+from detectors.flows import columns
+from detectors.flows.cells.network import to_ports, to_protocols, without_zero_decimals
+from detectors.flows.cells.numbers import (
+    LOST_DECIMAL_POINT,
+    NO_VALUE,
+    find_decimal_mark,
+    first_unclear,
+    to_numbers,
+)
+from detectors.flows.cells.text import tidy
+from detectors.flows.cells.times import DAY_FIRST, MONTH_FIRST, read_times
+from detectors.flows.labels import BLANK, is_benign_word
+from detectors.flows.plan import Plan
+from detectors.flows.reading.raw import LINE, RawTable
+from detectors.flows.roles import DecimalMark
+from detectors.flows.wording import quoted
+
+FEW_BAD_CELLS = 5
+FEW_BAD_SHARE = 0.1
+
+
+@dataclass
+class Tally:
+    """What the cells held that the table cannot. Counters are by column name."""
+
+    labels: Counter[str] = field(default_factory=Counter)
+    not_finite: Counter[str] = field(default_factory=Counter)
+    not_numbers: Counter[str] = field(default_factory=Counter)
+    not_ports: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass
+class BadCells:
+    """The unreadable cells of one column of one file."""
+
+    count: int = 0
+    first: str = ""
+
+
+class Typist:
+    """Turns the cells of one file into values."""
+
+    def __init__(self, table: RawTable, plan: Plan, tally: Tally) -> None:
+        self.table = table
+        self.plan = plan
+        self.tally = tally
+        self.mark = plan.choices.decimal_mark or self._find_mark()
+        self._bad: defaultdict[str, BadCells] = defaultdict(BadCells)
+
+    def type_batch(self, batch: pl.DataFrame) -> pl.DataFrame:
+        def text(role: str) -> pl.Series:
+            return _text_of(batch, self.plan.roles.get(role))
+
+        for key in self.plan.undecided:
+            if (values := _text_of(batch, key).drop_nulls()).len():
+                self.plan.settle_kind(key, values)
+        typed = {
+            columns.SOURCE: text("source"),
+            columns.DESTINATION: text("destination"),
+            columns.SOURCE_PORT: self._ports(text("source_port")),
+            columns.DESTINATION_PORT: self._ports(text("destination_port")),
+            columns.PROTOCOL: to_protocols(text("protocol")),
+            columns.LABEL: self._labels(batch, text("label")),
+        }
+        typed |= {key: self._numbers(batch, key) for key in self.plan.keys_of("numeric")}
+        typed |= {key: _text_of(batch, key) for key in self.plan.keys_of("categorical")}
+        times = self._times(batch, text("time"))
+        if self.plan.format.end:
+            ends = read_times(_text_of(batch, self.plan.format.end))
+            typed[columns.DURATION] = (ends[DAY_FIRST] - times[DAY_FIRST]).dt.total_seconds(fractional=True)
+        return pl.DataFrame(typed).hstack(times)
+
+    def refuse_many_bad_cells(self, rows: int) -> None:
+        for key, bad in self._bad.items():
+            if bad.count <= max(FEW_BAD_CELLS, FEW_BAD_SHARE * rows) and bad.count < rows:
+                continue
+            if key == self.plan.roles.get("time"):
+                advice = (
+                    "is not a date and time. Write times as 2024-01-31 23:59:59, or say that there is no time"
+                )
+            else:
+                advice = "is not a number. Correct the cells, or mark the column as categorical or ignored"
+            raise BadFileError(f"{bad.first} {advice}. The column has {bad.count:,} such cells in {rows:,}.")
+
+    def _find_mark(self) -> DecimalMark:
+        head = self.table.head
+        cells = [head[key] for key in self.plan.keys_of("numeric") if key in head]
+        values = tidy(pl.concat(cells).unique(maintain_order=True) if cells else pl.Series(dtype=pl.String))
+        mark = find_decimal_mark(values.drop_nulls(), self.table.separator)
+        if mark is None:
+            raise BadFileError(
+                f"In {self.table.name}, the mark in {quoted(first_unclear(values))} could set off decimals or "
+                "thousands. Set the decimal mark to point or comma."
+            )
+        return mark
+
+    def _numbers(self, batch: pl.DataFrame, key: str) -> pl.Series:
+        name = self.plan.names[key]
+        numbers = batch[key] if key in batch and batch[key].dtype == pl.Float64 else self._parse(batch, key)
+        finite = numbers.is_finite()
+        if finite.all():
+            return numbers
+        self.tally.not_finite[name] += int((~finite).sum())
+        return numbers.set(~finite.fill_null(True), None)
+
+    def _parse(self, batch: pl.DataFrame, key: str) -> pl.Series:
+        if key in batch and self.mark == "point":
+            numbers = batch[key].cast(pl.Float64, strict=False)
+            if numbers.null_count() == batch[key].null_count():
+                return numbers
+        text = _text_of(batch, key)
+        numbers = to_numbers(text, self.mark)
+        if key in batch:
+            is_nan = batch[key].str.contains(r"(?i)^\s*nan\s*$") | text.str.contains(NO_VALUE)
+            numbers = numbers.set(is_nan.fill_null(False), float("nan"))
+        bad = numbers.is_null() & text.is_not_null()
+        if not bad.any():
+            return numbers
+        if (damaged := bad & text.str.contains(LOST_DECIMAL_POINT)).any():
+            raise BadFileError(
+                f"{self._first_cell(batch, text, damaged)} has lost its decimal point, as happens when a "
+                "spreadsheet takes the point for a thousands separator. The numbers cannot be recovered: "
+                "use the original file."
+            )
+        self._note_bad(batch, text, bad)
+        self.tally.not_numbers[self.plan.names[key]] += int(bad.sum())
+        return numbers
+
+    def _times(self, batch: pl.DataFrame, text: pl.Series) -> pl.DataFrame:
+        if "date" in batch and text.name != "date" and text.head(1).str.contains(r"^\d\d?:\d\d").any():
+            text = (_text_of(batch, "date") + " " + text).alias(text.name)
+        times = read_times(text)
+        self._note_bad(
+            batch, text, times[DAY_FIRST].is_null() & times[MONTH_FIRST].is_null() & text.is_not_null()
+        )
+        return times
+
+    def _ports(self, text: pl.Series) -> pl.Series:
+        ports = to_ports(text)
+        if lost := ports.null_count() - text.null_count():
+            self.tally.not_ports[self.plan.names[text.name]] += lost
+        return ports
+
+    def _labels(self, batch: pl.DataFrame, text: pl.Series) -> pl.Series:
+        labels = without_zero_decimals(text).fill_null(BLANK)
+        if self.plan.flag and text.has_nulls():
+            flags = without_zero_decimals(_text_of(batch, self.plan.flag))
+            benign = [flag for flag in flags.drop_nulls().unique() if flag == "0" or is_benign_word(flag)]
+            labels = labels.set(text.is_null() & flags.is_in(benign).fill_null(False), columns.BENIGN)
+        self.tally.labels.update(dict(labels.alias("label").value_counts().iter_rows()))
+        return labels
+
+    def _note_bad(self, batch: pl.DataFrame, text: pl.Series, is_bad: pl.Series) -> None:
+        if is_bad.any():
+            bad = self._bad[text.name]
+            bad.count += int(is_bad.sum())
+            bad.first = bad.first or self._first_cell(batch, text, is_bad)
+
+    def _first_cell(self, batch: pl.DataFrame, text: pl.Series, where: pl.Series) -> str:
+        row = where.arg_true()[0]
+        column = quoted(self.plan.names[text.name])
+        return f"{self.table.name}, line {batch[LINE][row]:,}, column {column}: {quoted(text[row])}"
+
+
+def _text_of(batch: pl.DataFrame, key: str | None) -> pl.Series:
+    """All null for a column that this file lacks."""
+    if key is None or key not in batch:
+        return pl.repeat(None, batch.height, dtype=pl.String, eager=True)
+    return tidy(batch[key].cast(pl.String))
