@@ -18,6 +18,7 @@ from detectors.flows.limits import Limits
 from detectors.flows.manifest import SourceFile, Synthetic
 from detectors.flows.notes import reading_notes
 from detectors.flows.plan import Plan
+from detectors.flows.reading.sources import Input
 from detectors.flows.roles import Preview, Proposal, RoleChoices, RolesNeededError, UnclearRoleError
 from detectors.flows.selection import FlowFile, select_files
 from detectors.flows.staging import Stager
@@ -35,7 +36,7 @@ Progress = Callable[[float, str], None]
 
 
 def import_flows(
-    files: Sequence[Path],
+    files: Sequence[Input],
     into: Path,
     *,
     roles: RoleChoices | None = None,

@@ -14,14 +14,14 @@ from detectors.flows.formats.generic import GENERIC
 from detectors.flows.limits import Limits
 from detectors.flows.reading.opening import open_table, unfold
 from detectors.flows.reading.raw import NotATableError, RawTable
-from detectors.flows.reading.sources import Source, find_sources
+from detectors.flows.reading.sources import Input, Source, find_sources
 
 SIDE_NAME = re.compile(
     r"(^|/)(__MACOSX/.*|\.[^/.][^/]*|~\$[^/]*|(readme|licen[cs]e|citation|changelog)[^/]*)$"
     r"|\.(md|rst|pdf|docx?|html?|png|jpe?g|md5|sha\d+|py|ipynb|names|pcap(ng)?(\.\w+)?)$",
     re.IGNORECASE,
 )
-DATA_NAME = re.compile(r"\.(csv|tsv|binetflow|labeled|parquet)(\.(gz|bz2|xz))?$", re.IGNORECASE)
+DATA_NAME = re.compile(r"\.(csv|tsv|binetflow|labeled|parquet)(\.(gz|bz2|xz))?( \(\d+\))?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,11 @@ class FlowFile:
     format: Format
 
 
-def select_files(paths: Sequence[Path], scratch: Path, limits: Limits) -> tuple[list[FlowFile], list[str]]:
+def select_files(inputs: Sequence[Input], scratch: Path, limits: Limits) -> tuple[list[FlowFile], list[str]]:
     """The flow files, sorted by name, and the names of the rest."""
-    sources = find_sources(paths, limits)
+    sources = find_sources(inputs, limits)
     likely = [source for source in sources if not SIDE_NAME.search(source.name)] or sources
-    skipped = [source.name for source in sources if source not in likely]
+    skipped = list({source.name for source in sources} - {source.name for source in likely})
     files: list[FlowFile] = []
     refusals = []
     for source in likely:

@@ -10,7 +10,7 @@ from detectors.flows.audit.survey import MEASURABLE_CLASS, Survey
 from detectors.flows.manifest import Finding
 from detectors.flows.wording import counted, listed, quoted
 
-GIVEAWAY_SCORE = 0.99
+GIVEAWAY_SCORE = 0.98
 FEWEST_TO_JUDGE = 50
 FEATURES_NAMED = 5
 HANDFUL = 10

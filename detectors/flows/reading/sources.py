@@ -7,6 +7,7 @@ import lzma
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -34,6 +35,9 @@ UNPACKING_ERRORS = (
 )
 MAGIC_BYTES = 8
 MOST_FILES = 10_000
+
+Input = Path | tuple[str, Path]
+"""A file or a folder, or a file with the name that the user knows it by."""
 
 
 class Allowance:
@@ -101,9 +105,9 @@ class Source:
             yield packed, stack.enter_context(unpack(packed)) if unpack else packed
 
 
-def find_sources(files: Sequence[Path], limits: Limits) -> list[Source]:
+def find_sources(files: Sequence[Input], limits: Limits) -> list[Source]:
     """Every file, with folders and zip files opened, sorted by name."""
-    named = [pair for path in files for pair in _files_at(path)]
+    named = [pair for file in files for pair in _named_files(file)]
     if sum(path.stat().st_size for _, path in named) > limits.uploaded_bytes:
         raise BadFileError(
             f"The files are larger than the limit of {size_in_words(limits.uploaded_bytes)}. "
@@ -118,7 +122,9 @@ def find_sources(files: Sequence[Path], limits: Limits) -> list[Source]:
             f"There are {len(sources):,} files, and the limit is {MOST_FILES:,}. Join them first."
         )
     allowance.check(sum(source.size for source in sources))
-    return sorted(sources, key=lambda source: source.name)
+    sources.sort(key=lambda source: source.name)
+    _number_namesakes(sources)
+    return sources
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
@@ -137,12 +143,13 @@ def refuse_archive(name: str, start: bytes) -> None:
         raise BadFileError(f"{name} is a tar archive. Unpack it, and use its files or a zip file of them.")
 
 
-def _files_at(path: Path) -> list[tuple[str, Path]]:
+def _named_files(given: Input) -> list[tuple[str, Path]]:
+    name, path = given if isinstance(given, tuple) else (given.name, given)
     if path.is_dir():
         return [(file.relative_to(path).as_posix(), file) for file in path.rglob("*") if file.is_file()]
     if not path.is_file():
         raise BadFileError(f"There is no file or folder at {path}.")
-    return [(path.name, path)]
+    return [(name, path)]
 
 
 def _sources_in(name: str, path: Path, allowance: Allowance) -> list[Source]:
@@ -154,6 +161,15 @@ def _sources_in(name: str, path: Path, allowance: Allowance) -> list[Source]:
                     members = [member for member in archive.infolist() if not member.filename.endswith("/")]
                     return [Source(_printable(m.filename), path, m.file_size, allowance, m) for m in members]
     return [Source(name, path, path.stat().st_size, allowance)]
+
+
+def _number_namesakes(sources: list[Source]) -> None:
+    """A split can pick its test files by name, so no two may share one."""
+    seen: Counter[str] = Counter()
+    for source in sources:
+        seen[source.name] += 1
+        if seen[source.name] > 1:
+            source.name += f" ({seen[source.name]})"
 
 
 def _printable(name: str) -> str:
