@@ -13,6 +13,7 @@ from detectors.training.options import Options, TrainingOptions
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 Preset = Literal["tuned", "paper"]
+Kind = Literal["paper", "graph baseline", "neural baseline", "classical baseline", "control"]
 Need = Literal["order", "hosts"]
 
 
@@ -32,7 +33,7 @@ class DetectorSpec(Generic[OptionsT]):
     name: str
     title: str
     summary: str
-    kind: Literal["paper", "graph baseline", "neural baseline", "classical baseline", "control"]
+    kind: Kind
     implementation: str
     """`module:Class`, imported only where the detector is trained."""
     options: type[OptionsT]
@@ -40,7 +41,7 @@ class DetectorSpec(Generic[OptionsT]):
     paper: Mapping[str, Any] = field(default_factory=dict)
     """The publication's settings, where they differ. A baseline has none, so its presets are equal."""
     needs: Callable[[OptionsT], Mapping[Need, str]] = lambda options: {}
-    """What these options need of a dataset, each with the change of options that would do without it, or ""."""
+    """What these options need of a dataset, each with the change that would do without it, if any."""
     ablation: tuple[Variant, ...] = ()
     sweeps: Mapping[str, tuple[Variant, ...]] = field(default_factory=dict)
 
