@@ -1,0 +1,29 @@
+"""What the detectors that read windows of flows share in their options and needs."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from detectors.context.windows import Order
+from detectors.models.spec import Need
+from detectors.training.options import TrainingOptions
+
+WindowSize = Annotated[
+    int, Field(ge=1, le=128, description="Flows in a window: the one to judge, and those just before it.")
+]
+WindowOrder = Annotated[
+    Order,
+    Field(
+        description="`source` fills a window with the source host's own flows, where the data has hosts. "
+        "`time` takes the latest flows of any host."
+    ),
+]
+
+
+class WindowOptions(TrainingOptions):
+    window: WindowSize = 10
+    order: WindowOrder = "source"
+
+
+def window_needs(options: WindowOptions) -> dict[Need, str]:
+    return {"order": "set `window` to 1"} if options.window > 1 else {}
