@@ -32,14 +32,20 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
     from django.conf import settings
     from django.core import management
+    from django.core.exceptions import ImproperlyConfigured
 
     from webapp.home import make_home
 
-    if command in NEED_NO_SERVER:
-        management.load_command_class("workers", command).run_from_argv(sys.argv)
-    else:
-        make_home(settings.FLOWJURY_HOME)
-        management.execute_from_command_line(sys.argv)
+    try:
+        if command in NEED_NO_SERVER:
+            management.load_command_class("workers", command).run_from_argv(sys.argv)
+        else:
+            make_home(settings.FLOWJURY_HOME)
+            management.execute_from_command_line(sys.argv)
+    except KeyboardInterrupt:
+        sys.exit("Interrupted.")
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":

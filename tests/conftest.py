@@ -11,6 +11,32 @@ from tests.installation import Installation
 PASSWORD = "a long password"
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--skip-nothing", action="store_true", help="fail a test that skips, unless it needs a GPU"
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    return forbid_skipping(report, item)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    report = yield
+    return forbid_skipping(report, collector)
+
+
+def forbid_skipping(report, node):
+    may_skip = not node.config.getoption("--skip-nothing") or node.get_closest_marker("cuda")
+    if report.skipped and not may_skip and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"{report.longrepr[2]} (and --skip-nothing was given)"
+    return report
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real captures. Tests that take it are marked `real_data`."""

@@ -6,9 +6,14 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
+
 
 def make_home(home: Path) -> None:
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"FLOWJURY_HOME cannot be {home}: {error.strerror}.") from error
 
 
 @cache

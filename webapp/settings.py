@@ -56,7 +56,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "webapp.accounts.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -106,7 +106,15 @@ USE_I18N = False
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [WEBAPP / "static", ("plotly", str(files("plotly") / "package_data"))]
+STORAGES = {"staticfiles": {"BACKEND": "webapp.static_files.FingerprintedStorage"}}
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_IMMUTABLE_FILE_TEST = "."
+
+# Only the dataset API takes files, with a handler of its own. Elsewhere they never reach the disk.
+FILE_UPLOAD_HANDLERS: list[str] = []
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+# The roles and experiment forms have a field for each column and each class.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -127,6 +135,10 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Flowjury API",
     "DESCRIPTION": "Upload flows, queue detectors and fetch their comparison.",
     "VERSION": "1",
+    "ENUM_NAME_OVERRIDES": {
+        "DatasetState": "webapp.datasets.models.State",
+        "JobState": "webapp.jobs.models.State",
+    },
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,

@@ -1,12 +1,14 @@
 """One try at a job. Once the job is cancelled or given to another worker, nothing here can change it."""
 
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import shutil
 from pathlib import Path
 from typing import Any
 
+import timedelta
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Expression, F, QuerySet
@@ -46,6 +48,12 @@ class Attempt:
     def checkpoints(self) -> Path:
         """Shared with earlier and later attempts, and removed when the job ends."""
         return self.job.checkpoint_folder
+
+    def make_folders(self) -> None:
+        # After a database is restored or rolled back, a number can come round again.
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.mkdir(parents=True)
+        self.checkpoints.mkdir(exist_ok=True)
 
     def report(self, fraction: float, message: str = "", live: dict[str, Any] | None = None) -> None:
         """Show progress. Cheap to call often: a mere change of fraction is saved four times a second."""

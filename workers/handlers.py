@@ -19,8 +19,7 @@ UNEXPECTED = "Flowjury met an error that it did not expect. The log has the deta
 
 def handle(attempt: Attempt) -> None:
     try:
-        attempt.folder.mkdir(parents=True)
-        attempt.checkpoints.mkdir(exist_ok=True)
+        attempt.make_folders()
         import_string(settings.JOB_HANDLERS[attempt.job.kind])(attempt)
     except AttemptOverError:
         logger.info("Stopped: the job was cancelled, or given to another worker.")

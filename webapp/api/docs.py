@@ -1,9 +1,9 @@
-"""The browsable API reference."""
+"""The browsable API reference, whose scripts are served from an installed package."""
 
 from django.http import HttpRequest, HttpResponse
-from drf_spectacular.views import SpectacularSwaggerView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
-swagger = SpectacularSwaggerView.as_view(url_name="api-schema")
+swagger = SpectacularSwaggerSplitView.as_view(url_name="api-schema")
 
 
 def docs(request: HttpRequest) -> HttpResponse:

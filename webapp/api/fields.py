@@ -28,6 +28,9 @@ class PydanticField(serializers.Field):
 
     def to_internal_value(self, data: Any) -> pydantic.BaseModel:
         try:
+            # A multipart form can only carry an object as JSON text.
+            if isinstance(data, str):
+                return self.model.model_validate_json(data)
             return self.model.model_validate(data)
         except pydantic.ValidationError as error:
             raise serializers.ValidationError(describe_problems(error)) from error

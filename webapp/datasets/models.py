@@ -9,8 +9,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from detectors.flows.manifest import Manifest
+from detectors.flows.roles import Proposal
 from webapp.accounts.models import User
+from webapp.datasets.sources import Source
 from webapp.jobs import models as jobs
+
+LONGEST_NAME = 200
 
 
 class State(models.TextChoices):
@@ -26,17 +30,20 @@ class DatasetQuerySet(models.QuerySet["Dataset"]):
 
 
 class Dataset(models.Model):
-    name = models.CharField(max_length=200)
+    name = models.CharField(max_length=LONGEST_NAME)
     owner = models.ForeignKey(User, on_delete=models.PROTECT, related_name="datasets")
     created_at = models.DateTimeField(default=timezone.now)
 
-    sources = models.JSONField(default=list, help_text="Each file's name, size and place.")
-    choices = models.JSONField(default=dict, help_text="The roles that the latest import was given.")
-    job = models.OneToOneField(jobs.Job, on_delete=models.PROTECT, related_name="dataset")
-    question = models.TextField(blank=True, help_text="What the latest import could not settle by itself.")
-    proposal = models.JSONField(null=True, help_text="The columns, their first values and their roles.")
+    source_data = models.JSONField(default=list)
+    upload = models.CharField(max_length=32, blank=True, help_text="Its folder. Corrected copies share it.")
+    synthetic = models.CharField(max_length=8, default="no", help_text="Whether we generated the files.")
 
-    table_job = models.OneToOneField(jobs.Job, on_delete=models.PROTECT, null=True, related_name="+")
+    job = models.OneToOneField(jobs.Job, models.PROTECT, related_name="dataset", help_text="Latest import.")
+    tried_choices = models.JSONField(default=dict, help_text="The roles that the latest import was given.")
+    choices = models.JSONField(default=dict, help_text="The latest roles that did not fail.")
+    proposal_data = models.JSONField(null=True, help_text="The question that is waiting for an answer.")
+
+    table_job = models.OneToOneField(jobs.Job, models.PROTECT, null=True, related_name="+")
     manifest_data = models.JSONField(null=True)
 
     objects = DatasetQuerySet.as_manager()
@@ -52,30 +59,53 @@ class Dataset(models.Model):
 
     @property
     def state(self) -> State:
+        """A correction that comes to nothing leaves the dataset ready, with its earlier table."""
         if self.job.is_active:
             return State.IMPORTING
-        if self.table_job_id:
+        if self.has_table:
             return State.READY
         return State.NEEDS_MAPPING if self.proposal else State.FAILED
 
     @property
     def error(self) -> str:
-        """Why the latest import gave no table. After a failed correction, the dataset is ready all the same."""
+        """Why the latest import gave no table."""
         if self.job.state == jobs.State.CANCELLED:
             return "The import was cancelled."
-        return self.job.reason or self.question
+        if self.job.state == jobs.State.FINISHED and self.proposal:
+            return self.proposal.question
+        return self.job.reason
+
+    @property
+    def sources(self) -> list[Source]:
+        return [Source.model_validate(source) for source in self.source_data]
+
+    @property
+    def proposal(self) -> Proposal | None:
+        return Proposal.model_validate(self.proposal_data) if self.proposal_data else None
+
+    @property
+    def has_table(self) -> bool:
+        return self.table_job_id is not None
 
     @cached_property
     def manifest(self) -> Manifest:
-        """Only a dataset that has been ready has one."""
+        """Only where there is a table."""
         return Manifest.model_validate(self.manifest_data)
-
-    @property
-    def is_synthetic(self) -> bool:
-        return self.manifest_data is not None and self.manifest.synthetic != "no"
 
     @property
     def folder(self) -> Path:
         """Where the table is, for `FlowTable.open`."""
         assert self.table_job is not None
         return self.table_job.result_folder
+
+    @property
+    def is_synthetic(self) -> bool:
+        return self.synthetic != "no"
+
+    @property
+    def is_frozen(self) -> bool:
+        """Whether anything, such as an experiment, rests on the table as it is."""
+        return any(
+            relation.related_model._default_manager.filter(**{relation.field.name: self}).exists()
+            for relation in self._meta.related_objects
+        )

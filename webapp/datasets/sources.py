@@ -2,14 +2,16 @@
 
 import os
 import shutil
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
 from pydantic import BaseModel
 
 from detectors.errors import FlowjuryError
-
-MOST_FILES = 1000
+from detectors.flows.limits import size_in_words
 
 
 class Source(BaseModel):
@@ -23,6 +25,10 @@ class Source(BaseModel):
     def path(self) -> Path:
         return settings.FLOWJURY_HOME / self.place
 
+    @property
+    def size_in_words(self) -> str:
+        return size_in_words(self.size)
+
 
 def incoming_folder() -> Path:
     """Holds uploads while they arrive."""
@@ -35,6 +41,27 @@ def upload_folder(upload: str) -> Path:
 
 def remove_upload(upload: str) -> None:
     shutil.rmtree(upload_folder(upload), ignore_errors=True)
+
+
+@contextmanager
+def new_upload() -> Iterator[str]:
+    """An empty upload folder, which goes again if the block fails."""
+    upload = uuid.uuid4().hex
+    upload_folder(upload).mkdir(parents=True)
+    try:
+        yield upload
+    except BaseException:
+        remove_upload(upload)
+        raise
+
+
+def store(path: Path, name: str, upload: str, put: Callable[[Path, Path], object]) -> Source:
+    """Move or copy a file into an upload's folder, under a name of our own."""
+    target = upload_folder(upload) / uuid.uuid4().hex
+    put(path, target)
+    return Source(
+        name=name, size=target.stat().st_size, place=str(target.relative_to(settings.FLOWJURY_HOME))
+    )
 
 
 def sources_at(path: Path) -> list[Source]:
@@ -52,12 +79,13 @@ def files_below(folder: Path) -> list[Path]:
     def refuse(error: OSError) -> None:
         raise error
 
+    most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
     found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [Path(parent, name) for name in names if not name.startswith(".")]
-        if len(found) > MOST_FILES:
-            raise FlowjuryError(f"{folder} holds more than {MOST_FILES:,} files.")
+        if len(found) > most:
+            raise FlowjuryError(f"{folder} holds more than {most:,} files.")
     if not found:
         raise FlowjuryError(f"{folder} holds no files.")
     return sorted(found)

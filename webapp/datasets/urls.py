@@ -1,12 +1,19 @@
 """The addresses of the dataset pages."""
 
 from django.urls import path
-from django.views.generic import TemplateView
+
+from webapp.datasets import views
 
 app_name = "datasets"
-page = TemplateView.as_view(template_name="base.html")
 urlpatterns = [
-    path("", page, name="list"),
-    path("new/", page, name="upload"),
-    path("<int:pk>/", page, name="detail"),
+    path("", views.dataset_list, name="list"),
+    path("new/", views.upload, name="upload"),
+    path("<int:pk>/", views.detail, name="detail"),
+    path("<int:pk>/progress/", views.progress, name="progress"),
+    path("<int:pk>/features/", views.features, name="features"),
+    path("<int:pk>/roles/", views.roles, name="roles"),
+    path("<int:pk>/retry/", views.retry, name="retry"),
+    path("<int:pk>/rename/", views.rename, name="rename"),
+    path("<int:pk>/cancel/", views.cancel, name="cancel"),
+    path("<int:pk>/delete/", views.delete, name="delete"),
 ]

@@ -11,6 +11,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+from django.db import transaction
 from django.utils.module_loading import import_string
 
 from webapp.accounts.models import SignInLink, User
@@ -53,7 +54,9 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
+@transaction.atomic
 def set_up(demo: bool) -> None:
+    """All or nothing, so that a first start that is cut short is made again."""
     administrator = User.objects.create_user("admin", is_staff=True)
     if demo:
         import_string("workers.demo.queue_demo")(administrator)

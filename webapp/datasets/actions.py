@@ -1,0 +1,119 @@
+"""What users do to datasets, by page or by API."""
+
+from functools import partial
+from pathlib import Path
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+
+from detectors.errors import FlowjuryError
+from detectors.flows.roles import RoleChoices
+from webapp.accounts.models import User
+from webapp.datasets.models import LONGEST_NAME, Dataset
+from webapp.datasets.sources import Source, new_upload, remove_upload, sources_at, store
+from webapp.datasets.uploads import ArrivedFile
+from webapp.jobs import actions as job_actions
+from webapp.jobs.models import Job, Kind, Queue
+
+CORRECTED = " (corrected)"
+
+
+def upload(owner: User, name: str, files: list[ArrivedFile], roles: RoleChoices | None = None) -> Dataset:
+    with new_upload() as folder:
+        sources = [store(file.path, str(file.name), folder, Path.rename) for file in files]
+        return create(owner, name, sources, roles, upload=folder)
+
+
+def register(owner: User, name: str, path: str, roles: RoleChoices | None = None) -> Dataset:
+    """Import files that are on the server already. They are only ever read."""
+    if not owner.is_staff:
+        raise PermissionDenied("Only an administrator can register files on the server.")
+    return create(owner, name or Path(path).name, sources_at(Path(path)), roles)
+
+
+@transaction.atomic
+def create(
+    owner: User,
+    name: str,
+    sources: list[Source],
+    roles: RoleChoices | None = None,
+    *,
+    upload: str = "",
+    synthetic: str = "no",
+) -> Dataset:
+    return Dataset.objects.create(
+        name=(name or sources[0].name)[:LONGEST_NAME],
+        owner=owner,
+        source_data=[source.model_dump() for source in sources],
+        upload=upload,
+        synthetic=synthetic,
+        tried_choices=roles.model_dump(exclude_unset=True) if roles else {},
+        job=enqueue_import(owner),
+    )
+
+
+@transaction.atomic
+def correct_roles(user: User, dataset: Dataset, changes: RoleChoices) -> Dataset:
+    """Import the files again with changed roles: in place, or as a new dataset if this one is frozen."""
+    dataset = locked(dataset)
+    if dataset.job.is_active:
+        raise FlowjuryError("This dataset is still being imported. Wait for that, or cancel it.")
+    roles = changed(dataset.choices, changes)
+    if dataset.is_frozen:
+        name = dataset.name[: LONGEST_NAME - len(CORRECTED)] + CORRECTED
+        return create(user, name, dataset.sources, roles, upload=dataset.upload, synthetic=dataset.synthetic)
+    require_right_to_change(user, dataset)
+    earlier_job = dataset.job
+    dataset.job = enqueue_import(user)
+    dataset.tried_choices = roles.model_dump(exclude_unset=True)
+    dataset.save()
+    if earlier_job.pk != dataset.table_job_id:
+        earlier_job.delete()
+    return dataset
+
+
+def changed(choices: dict[str, object], changes: RoleChoices) -> RoleChoices:
+    given = changes.model_dump(exclude_unset=True)
+    if "label" in given and given["label"] != choices.get("label"):
+        # Which values are benign was said of another column.
+        given.setdefault("benign", None)
+    return RoleChoices.model_validate(choices | given)
+
+
+def rename(user: User, dataset: Dataset, name: str) -> None:
+    require_right_to_change(user, dataset)
+    dataset.name = name
+    Dataset.objects.filter(pk=dataset.pk).update(name=name)
+
+
+def cancel_import(user: User, dataset: Dataset) -> None:
+    require_right_to_change(user, dataset)
+    job_actions.cancel(dataset.job)
+
+
+@transaction.atomic
+def delete(user: User, dataset: Dataset) -> None:
+    """With its table and its upload. An import that is running finds its job gone, and is stopped."""
+    dataset = locked(dataset)
+    require_right_to_change(user, dataset)
+    if dataset.is_frozen:
+        raise FlowjuryError("This dataset has runs, so it cannot be deleted.")
+    dataset.delete()
+    Job.objects.filter(pk__in=[dataset.job_id, dataset.table_job_id]).delete()
+    if dataset.upload and not Dataset.objects.filter(upload=dataset.upload).exists():
+        transaction.on_commit(partial(remove_upload, dataset.upload))
+
+
+def enqueue_import(owner: User) -> Job:
+    return job_actions.enqueue(Kind.IMPORT, owner, Queue.QUICK)
+
+
+def locked(dataset: Dataset) -> Dataset:
+    """The dataset as it is now. No experiment can be submitted on it until the transaction ends."""
+    return get_object_or_404(Dataset.objects.select_for_update(), pk=dataset.pk)
+
+
+def require_right_to_change(user: User, dataset: Dataset) -> None:
+    if not user.may_change(dataset.owner_id):
+        raise PermissionDenied(f"Only {dataset.owner} or an administrator can change this dataset.")
