@@ -18,7 +18,7 @@ def draw_calls(topology: Topology, bots: int, peers: int, random: np.random.Gene
 
 
 def _routing_table(topology: Topology, bots: int, random: np.random.Generator) -> Integers:
-    """The peers that each bot knows, nearest first. An entry may be the bot itself, or beyond the last bot."""
+    """The peers that each bot knows, nearest first. An entry may be itself, or beyond the last bot."""
     bot = np.arange(bots)[:, None]
     powers = 2 ** np.arange((bots - 1).bit_length())
     match topology:

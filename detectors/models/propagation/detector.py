@@ -1,0 +1,100 @@
+"""Trains the propagation GNN on hosts and flows together."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from detectors.arrays import Floats, Integers, Mask
+from detectors.errors import UnsuitableError
+from detectors.evaluation.metrics import attack_score, best_epoch
+from detectors.evaluation.report import Insights
+from detectors.evaluation.subgraph import ScoredEdges
+from detectors.models.neural import NeuralDetector
+from detectors.models.propagation.batching import HostBatch, HostBatcher
+from detectors.models.propagation.drawing import draw_subgraph
+from detectors.models.propagation.hosts import UNKNOWN, ScoredHosts, host_labels, judge_hosts
+from detectors.models.propagation.network import PropagationNetwork
+from detectors.models.propagation.spec import PropagationOptions
+from detectors.protocol.flows import Flows
+from detectors.protocol.plan import NO_CLASS
+from detectors.training.balance import class_weights
+from detectors.training.loop import Trainer
+from detectors.training.monitor import Monitor
+
+
+class PropagationGnn(NeuralDetector[PropagationOptions]):
+    network: PropagationNetwork
+
+    def build(self) -> nn.Module:
+        return PropagationNetwork(self.options, self.shape)
+
+    def batcher(self, flows: Flows) -> HostBatcher:
+        return HostBatcher(flows, self.device, self.options)
+
+    def fit(self, train: Flows, validation: Flows, monitor: Monitor) -> None:
+        """Called on a trained model, it goes on learning from the new flows."""
+        if (train.labels == NO_CLASS).any():
+            raise UnsuitableError(
+                f"This model can only go on learning its own classes: {', '.join(self.classes)}. "
+                "Leave the other labels out, or train a new model."
+            )
+        batcher = self.batcher(train)
+        self._set_host_targets(self._host_labels(batcher))
+        options = self.options
+        if options.is_incremental:
+            options = options.model_copy(update={"schedule": "exponential"})
+        Trainer(self, options, batcher, self.batcher(validation), monitor).run()
+        self.network.epochs_learned += best_epoch(monitor.history).epoch
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        decayed = self.options.decay ** int(self.network.epochs_learned) if self.options.is_incremental else 1
+        rate = self.options.learning_rate * decayed
+        return [{"params": list(self.network.parameters()), "highest_rate": rate}]
+
+    def loss(self, batch: HostBatch, labels: Tensor, criterion: nn.Module) -> Tensor:
+        hosts = self.network.embed_hosts(batch)
+        targets = torch.from_numpy(self._host_targets[batch.nodes]).to(self.device)
+        host_losses = functional.cross_entropy(
+            self.network.host_head(hosts), targets, self._host_weights, ignore_index=UNKNOWN, reduction="none"
+        )
+        return criterion(self.network.judge_flows(hosts, batch), labels) + host_losses.mean()
+
+    def insights(self, validation: Flows, test: Flows, monitor: Monitor) -> Insights:
+        validation_hosts, validation_edges = self.score(validation)
+        test_hosts, test_edges = self.score(test)
+        drawing = draw_subgraph(test, validation_edges, test_edges)
+        return Insights(
+            own_metrics=judge_hosts(validation_hosts, test_hosts), figures=[drawing] if drawing else []
+        )
+
+    def score(self, flows: Flows) -> tuple[ScoredHosts, ScoredEdges]:
+        """What the two heads say of labelled flows, beside the truth."""
+        batcher = self.batcher(flows)
+        hosts = ScoredHosts.of(self._host_scores(batcher), self._host_labels(batcher))
+        scores = attack_score(self.probabilities(batcher), np.isin(self.classes, self.shape.benign))
+        return hosts, ScoredEdges.of(flows, scores, self._is_attack(flows))
+
+    @torch.no_grad()
+    def _host_scores(self, batcher: HostBatcher) -> Floats:
+        self.network.eval()
+        scores = np.zeros(batcher.graphs.node_count)
+        for targets in batcher.scoring_targets(self.scoring_batch_size):
+            batch = batcher.batch(targets)
+            logits = self.network.host_head(self.network.embed_hosts(batch))
+            scores[batch.nodes] = logits.cpu().double().softmax(dim=1)[:, 1].numpy()
+        return scores
+
+    def _set_host_targets(self, labels: Integers) -> None:
+        # One more of each, since the training flows may have no host of one kind.
+        weights = class_weights(np.r_[labels[labels != UNKNOWN], 0, 1], self.options.balance)
+        self._host_targets = labels
+        self._host_weights = torch.tensor(weights, dtype=torch.float32, device=self.device)
+
+    def _host_labels(self, batcher: HostBatcher) -> Integers:
+        return host_labels(batcher.flows, batcher.graphs, self._is_attack(batcher.flows))
+
+    def _is_attack(self, flows: Flows) -> Mask:
+        return ~np.isin(flows.labels, [self.classes.index(name) for name in self.shape.benign])
