@@ -16,7 +16,9 @@ def _declared() -> list[DetectorSpec]:
     folders = resources.files("detectors.models").iterdir()
     packages = sorted(folder.name for folder in folders if (folder / "spec.py").is_file())
     modules = [import_module(f"detectors.models.{package}.spec") for package in packages]
-    specs = [value for module in modules for value in vars(module).values() if isinstance(value, DetectorSpec)]
+    specs = [
+        value for module in modules for value in vars(module).values() if isinstance(value, DetectorSpec)
+    ]
     return sorted(specs, key=lambda spec: get_args(Kind).index(spec.kind))
 
 

@@ -55,10 +55,23 @@ class Graph(_Figure):
     edges: list[Edge]
 
 
+class Image(BaseModel):
+    row: str
+    column: str
+    """The headings of its place in the grid."""
+    pixels: list[list[float]]
+    """From 0 to 1."""
+
+
+class Images(_Figure):
+    kind: Literal["images"] = "images"
+    images: list[Image]
+
+
 class Table(_Figure):
     kind: Literal["table"] = "table"
     columns: list[str]
     rows: list[list[str | int | float | None]]
 
 
-Figure = Annotated[Lines | Scatters | Graph | Table, Field(discriminator="kind")]
+Figure = Annotated[Lines | Scatters | Graph | Images | Table, Field(discriminator="kind")]

@@ -20,3 +20,14 @@ def draw(labels: Integers, balance: float, count: int, random: np.random.Generat
         members = np.flatnonzero(labels == label)
         drawn.append(np.resize(random.choice(members, min(wanted, len(members)), replace=False), wanted))
     return random.permutation(np.concatenate(drawn))
+
+
+def even_sample(labels: Integers, count: int, random: np.random.Generator) -> Integers:
+    """Up to `count` positions in `labels`, ascending. Small classes stay whole, and large ones share the rest."""
+    sizes = np.bincount(labels)
+    drawn = []
+    for place, label in enumerate(np.argsort(sizes, kind="stable")):
+        wanted = min(sizes[label], count // (len(sizes) - place))
+        drawn.append(random.choice(np.flatnonzero(labels == label), wanted, replace=False))
+        count -= wanted
+    return np.sort(np.concatenate(drawn))
