@@ -8,7 +8,8 @@ from torch import Tensor
 
 from detectors.arrays import Integers
 from detectors.context.chains import NO_CHAIN, Chains, joined_ranges
-from detectors.models.stegcn.spec import EDGE_KEYS, StegcnOptions
+from detectors.models.chain_options import EDGE_KEYS
+from detectors.models.stegcn.spec import StegcnOptions
 from detectors.protocol.flows import Flows
 from detectors.training.batching import FlowTensors
 from detectors.training.chain_batching import ChainBatcher

@@ -1,31 +1,17 @@
 """STEGCN's options, presets and ablation."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from detectors.flows.columns import DESTINATION, DESTINATION_PORT, PROTOCOL, SOURCE, SOURCE_PORT
-from detectors.models.spec import DetectorSpec, Need, Variant
-from detectors.training.options import BatchSize, Dropout, Loss, TrainingOptions, Width, WindowSeconds
-
-EDGE_KEYS = {
-    "source": [SOURCE],
-    "destination": [DESTINATION],
-    "pair": [SOURCE, DESTINATION, PROTOCOL],
-    "five-tuple": [SOURCE, DESTINATION, SOURCE_PORT, DESTINATION_PORT, PROTOCOL],
-    "service": [DESTINATION_PORT, PROTOCOL],
-}
+from detectors.models.chain_options import ChainOptions, chain_needs
+from detectors.models.spec import DetectorSpec, Variant
+from detectors.training.options import Dropout, Loss, Width
 
 Scale = Annotated[int, Field(ge=2, le=64)]
 
 
-class StegcnOptions(TrainingOptions):
-    window_seconds: WindowSeconds = 60
-    edge_key: Literal["source", "destination", "pair", "five-tuple", "service"] = Field(
-        "source",
-        description="What flows must share to be chained. `pair` is source, destination and protocol; "
-        "`service` is destination port and protocol.",
-    )
+class StegcnOptions(ChainOptions):
     width: Width = 64
     layers: int = Field(16, ge=1, le=64, description="GCNII layers.")
     alpha: float = Field(0.1, ge=0, le=1, description="The share of the first embedding in every layer.")
@@ -43,24 +29,11 @@ class StegcnOptions(TrainingOptions):
     adaptive_graph: bool = Field(True, description="Also join each flow to the most similar of its block.")
     neighbours: int = Field(4, ge=1, le=32, description="The adaptive graph's K.")
     adaptive_share: float = Field(0.1, gt=0, lt=1, description="The adaptive graph's weight, gamma.")
-    block_size: int = Field(
-        32,
-        ge=2,
-        le=512,
-        description="Windows are cut into blocks of this many flows, to draw and to compare.",
-    )
     l2: float = Field(0, ge=0, le=1, description="The weight of the squared parameters in the loss.")
     smoothness: float = Field(
         0, ge=0, le=10, description="The weight in the loss of differences between chained flows."
     )
     loss: Loss = "eqlv2"
-    batch_size: BatchSize = 1024
-
-
-def _needs(options: StegcnOptions) -> dict[Need, str]:
-    if options.edge_key == "service":
-        return {"order": ""}
-    return {"order": "", "hosts": "set `edge_key` to `service`"}
 
 
 def _step(name: str, reference: str | None, *parts: str) -> Variant:
@@ -88,7 +61,7 @@ STEGCN = DetectorSpec(
         "balance": 0,
         "scaling": "standard",
     },
-    needs=_needs,
+    needs=chain_needs,
     ablation=(
         _step("GCNII", None),
         _step("+ GRU", "GCNII", "gru"),
