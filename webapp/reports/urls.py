@@ -1,7 +1,16 @@
-"""The home page, and the pages that show results."""
+"""The addresses of the home page, and of the pages that show results."""
 
 from django.urls import path
-from django.views.generic import TemplateView
+
+from webapp.reports.views import lists
+from webapp.reports.views.experiment import experiment_page
+from webapp.reports.views.run import run_page
 
 app_name = "reports"
-urlpatterns = [path("", TemplateView.as_view(template_name="base.html"), name="home")]
+urlpatterns = [
+    path("", lists.home, name="home"),
+    path("experiments/", lists.experiment_list, name="experiments"),
+    path("experiments/<int:pk>/", experiment_page, name="experiment"),
+    path("runs/", lists.run_list, name="runs"),
+    path("runs/<int:pk>/", run_page, name="run"),
+]

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from detectors.catalog import CATALOG
 from detectors.flows.columns import BENIGN
 
 HUES = 10
 GREY = "grey"
+WITH_A_HUE_OF_THEIR_OWN = ("stegcn", "xgboost", "propagation-gnn")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "cross")
 HATCHES = ("", "/", ".", "x", "-", "|")
@@ -51,3 +53,16 @@ def looks_for(names: Sequence[str]) -> dict[str, Look]:
     coloured = [name for name in names if name != BENIGN]
     hues = [GREY if name == BENIGN else str(coloured.index(name) % HUES) for name in names]
     return dict(zip(names, told_apart(hues), strict=True))
+
+
+def hue_of(detector: str) -> str:
+    """The same on every page and chart. Controls are grey."""
+    if detector in WITH_A_HUE_OF_THEIR_OWN:
+        return str(WITH_A_HUE_OF_THEIR_OWN.index(detector))
+    own = len(WITH_A_HUE_OF_THEIR_OWN)
+    sharing = [
+        name
+        for name, spec in CATALOG.items()
+        if spec.kind != "control" and name not in WITH_A_HUE_OF_THEIR_OWN
+    ]
+    return str(own + sharing.index(detector) % (HUES - own)) if detector in sharing else GREY

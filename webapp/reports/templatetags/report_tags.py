@@ -1,10 +1,22 @@
-"""Numbers as the pages print them."""
+"""Numbers, options and colours as the pages show them."""
+
+import re
+from collections.abc import Mapping
 
 from django import template
+from django.utils.html import escape
+from django.utils.safestring import mark_safe
 
-register = template.Library()
+from webapp.experiments.options_form import shown
+from webapp.reports.charts.colours import hue_of
+from webapp.reports.charts.learning import sparkline
 
 UNDEFINED = "\N{EN DASH}"
+
+register = template.Library()
+register.filter("shown", shown)
+register.filter("hue", hue_of)
+register.filter("sparkline", sparkline)
 
 
 @register.filter
@@ -14,4 +26,43 @@ def count(value: int | None) -> str:
 
 @register.filter
 def score(value: float | None) -> str:
-    return UNDEFINED if value is None else f"{value:.4f}"
+    """Four decimals, or more where fewer would turn a rare mistake into none."""
+    if value is None:
+        return UNDEFINED
+    if abs(value) >= 10:
+        return f"{value:,.1f}"
+    return f"{value:.1e}" if 0 < abs(value) < 0.00005 else f"{value:.4f}"
+
+
+@register.filter
+def change(value: float) -> str:
+    return f"{value:+.4f}".replace("-", "\N{MINUS SIGN}")
+
+
+@register.filter
+def percent(value: float) -> str:
+    return f"{value:.1%}"
+
+
+@register.filter
+def cell(value: str | float | None) -> str:
+    if isinstance(value, str):
+        return value
+    return count(value) if isinstance(value, int) else score(value)
+
+
+@register.filter
+def entry(mapping: Mapping[str, object], key: str) -> object:
+    """Looks a user's text up as a key. A template's own dot would take a class named "items" for a method."""
+    return mapping[key]
+
+
+@register.filter
+def with_code(message: object) -> str:
+    """Sets a message's `quoted names` as code."""
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+
+
+@register.filter
+def kind_title(kind: str) -> str:
+    return "From the papers" if kind == "paper" else f"{kind.capitalize()}s"

@@ -1,0 +1,56 @@
+"""Queueing, listing and cancelling experiments."""
+
+from drf_spectacular.utils import OpenApiExample, extend_schema
+from rest_framework import status, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from detectors.protocol.summary import PlanSummary
+from webapp.experiments import submission
+from webapp.experiments.api.common import check_may_cancel, read_order, user_of
+from webapp.experiments.api.serializers import ExperimentSerializer
+from webapp.experiments.models import Experiment
+from webapp.experiments.orders import ExperimentOrder, ProtocolOrder
+
+EXAMPLES = [
+    OpenApiExample(
+        "Two detectors",
+        {"dataset": 1, "variants": [{"detector": "stegcn"}, {"detector": "xgboost"}], "seeds": [0, 1, 2]},
+        request_only=True,
+    ),
+    OpenApiExample(
+        "An ablation", {"dataset": 1, "ablation": "stegcn", "seeds": [0, 1, 2]}, request_only=True
+    ),
+]
+
+
+class ExperimentViewSet(viewsets.ReadOnlyModelViewSet):
+    """Experiments, newest first."""
+
+    queryset = Experiment.objects.for_showing()
+    serializer_class = ExperimentSerializer
+
+    @extend_schema(request=ExperimentOrder, responses={201: ExperimentSerializer}, examples=EXAMPLES)
+    def create(self, request: Request) -> Response:
+        """Queue a run for each variant and seed, and the controls."""
+        experiment = submission.submit(read_order(request, ExperimentOrder), user_of(request))
+        return Response(self._shown(experiment), status.HTTP_201_CREATED)
+
+    @extend_schema(request=ProtocolOrder, responses=PlanSummary)
+    @action(detail=False, methods=["post"])
+    def preview(self, request: Request) -> Response:
+        """The classes, split and findings that a protocol gives on a dataset. Nothing is queued."""
+        return Response(submission.preview(read_order(request, ProtocolOrder)).model_dump(mode="json"))
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Cancel every run that has not ended."""
+        experiment = self.get_object()
+        check_may_cancel(request, experiment.owner_id)
+        experiment.cancel()
+        return Response(self._shown(experiment))
+
+    def _shown(self, experiment: Experiment) -> dict[str, object]:
+        return self.get_serializer(self.get_queryset().get(pk=experiment.pk)).data

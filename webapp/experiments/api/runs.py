@@ -1,0 +1,97 @@
+"""Reading and cancelling runs, and downloading what they made."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+from django.http import FileResponse, HttpResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from detectors.evaluation.predictions import write_predictions_csv
+from detectors.evaluation.report import RunReport
+from webapp.experiments.api.common import FileNegotiation, WrongStateError, check_may_cancel
+from webapp.experiments.api.serializers import RunDetailSerializer, RunSerializer
+from webapp.experiments.filters import RunFilter
+from webapp.experiments.models import MODEL_FILE, PREDICTIONS_FILE, REPORT_FILE, Run
+from webapp.jobs.actions import cancel
+from webapp.jobs.models import State
+
+CSV_ROWS_AT_ONCE = 100_000
+
+
+class RunViewSet(viewsets.ReadOnlyModelViewSet):
+    """Runs, newest first. Their results are null until they have finished."""
+
+    queryset = Run.objects.for_showing().sorted_by("-id")
+    filterset_class = RunFilter
+
+    def get_serializer_class(self) -> type[RunSerializer]:
+        return RunSerializer if self.action == "list" else RunDetailSerializer
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Cancel a queued or running run. One that has finished or failed gives status 409."""
+        run = self.get_object()
+        check_may_cancel(request, run.job.owner_id)
+        cancel(run.job)
+        if run.job.state != State.CANCELLED:
+            raise WrongStateError(f"Run {run.pk} has already {run.job.state}.")
+        return Response(self.get_serializer(run).data)
+
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
+    @action(detail=True, content_negotiation_class=FileNegotiation)
+    def predictions(self, request: Request, pk: str) -> StreamingHttpResponse:
+        """A line for each test flow: `row`, `label`, `predicted`, and a probability for each class."""
+        run = self._finished()
+        disposition = content_disposition_header(True, f"run-{run.pk}-predictions.csv")
+        return StreamingHttpResponse(
+            _csv_pieces(run.file(PREDICTIONS_FILE)),
+            "text/csv; charset=utf-8",
+            headers={"Content-Disposition": disposition},
+        )
+
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    @action(detail=True, content_negotiation_class=FileNegotiation)
+    def model(self, request: Request, pk: str) -> FileResponse:
+        """The trained model, with its preprocessing."""
+        run = self._finished()
+        return FileResponse(
+            run.file(MODEL_FILE).open("rb"),
+            as_attachment=True,
+            filename=f"run-{run.pk}.flowjury",
+            content_type="application/zip",
+        )
+
+    @extend_schema(responses=RunReport)
+    @action(detail=True)
+    def report(self, request: Request, pk: str) -> HttpResponse:
+        """The whole report, with every epoch, the ROC curves and the detector's own figures."""
+        return HttpResponse(self._finished().file(REPORT_FILE).read_bytes(), "application/json")
+
+    @extend_schema(responses={(200, "text/plain"): OpenApiTypes.STR})
+    @action(detail=True, content_negotiation_class=FileNegotiation)
+    def log(self, request: Request, pk: str) -> HttpResponse:
+        """The end of the run's log."""
+        return HttpResponse(self.get_object().job.read_log(), "text/plain; charset=utf-8")
+
+    def _finished(self) -> Run:
+        run = self.get_object()
+        if not run.is_finished:
+            raise WrongStateError(f"Run {run.pk} has no results: its state is {run.job.state}.")
+        return run
+
+
+def _csv_pieces(path: Path) -> Iterator[bytes]:
+    predictions = pl.scan_parquet(path, glob=False)
+    for start in range(0, predictions.select(pl.len()).collect().item(), CSV_ROWS_AT_ONCE):
+        piece = io.BytesIO()
+        write_predictions_csv(predictions.slice(start, CSV_ROWS_AT_ONCE).collect(), piece, header=start == 0)
+        yield piece.getvalue()

@@ -1,0 +1,93 @@
+"""Experiments and runs as the API shows them."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from detectors.evaluation.report import Seconds
+from detectors.evaluation.scores import ClassScores, Metrics
+from detectors.evaluation.subgraph import SubgraphScores
+from detectors.protocol.options import Protocol
+from detectors.protocol.summary import PlanSummary, SplitSummary
+from webapp.api.fields import PydanticField
+from webapp.experiments.curve import Curve
+from webapp.experiments.models import Experiment, Run
+from webapp.jobs.models import State
+
+
+def _result(name: str) -> dict[str, Any]:
+    """The settings of a field that is null until the run has finished."""
+    return {"source": f"summary.{name}", "allow_null": True, "read_only": True}
+
+
+class ExperimentSerializer(serializers.ModelSerializer):
+    owner = serializers.CharField(source="owner.username")
+    state = serializers.ChoiceField(State.choices)
+    progress = serializers.FloatField()
+    protocol = PydanticField(Protocol)
+    plan = PydanticField(PlanSummary)
+    runs = serializers.SerializerMethodField(help_text="The ids of the variants' runs.")
+    controls = serializers.SerializerMethodField(help_text="The ids of the runs of the added controls.")
+
+    class Meta:
+        model = Experiment
+        fields = [
+            *("id", "name", "owner", "created_at", "state", "progress"),
+            *("dataset", "test_dataset", "protocol", "plan", "runs", "controls"),
+        ]
+
+    def get_runs(self, experiment: Experiment) -> list[int]:
+        return [run.pk for run in experiment.requested_runs]
+
+    def get_controls(self, experiment: Experiment) -> list[int]:
+        return [run.pk for run in experiment.control_runs]
+
+
+class RunSerializer(serializers.ModelSerializer):
+    name = serializers.CharField(source="variant.name")
+    detector = serializers.CharField(source="variant.detector")
+    preset = serializers.CharField(source="variant.preset")
+    options = serializers.DictField(source="variant.options")
+    control = serializers.BooleanField(source="variant.is_control")
+    synthetic = serializers.CharField(source="experiment.plan.synthetic")
+
+    state = serializers.ChoiceField(State.choices, source="job.state")
+    progress = serializers.FloatField(source="job.progress")
+    message = serializers.CharField(source="job.message")
+    error = serializers.CharField(source="job.reason", help_text="Why the run failed.")
+    created_at = serializers.DateTimeField(source="job.created_at")
+    started_at = serializers.DateTimeField(source="job.started_at", allow_null=True)
+    ended_at = serializers.DateTimeField(source="job.ended_at", allow_null=True)
+
+    split = PydanticField(SplitSummary, source="experiment.plan.split")
+    classes = serializers.ListField(child=serializers.CharField(), source="experiment.plan.classes")
+    metrics = PydanticField(Metrics, **_result("metrics"))
+    validation_metrics = PydanticField(Metrics, **_result("validation_metrics"))
+    per_class = serializers.DictField(child=PydanticField(ClassScores), **_result("per_class"))
+    confusion = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()), **_result("confusion")
+    )
+    subgraph = PydanticField(SubgraphScores, **_result("subgraph"))
+    own_metrics = serializers.DictField(
+        child=serializers.FloatField(allow_null=True), **_result("own_metrics")
+    )
+    notes = serializers.ListField(child=serializers.CharField(), **_result("notes"))
+    seconds = PydanticField(Seconds, **_result("seconds"))
+    device = serializers.CharField(**_result("device"))
+    versions = serializers.DictField(child=serializers.CharField(), **_result("versions"))
+
+    class Meta:
+        model = Run
+        fields = [
+            *("id", "experiment", "name", "detector", "preset", "options", "seed", "control", "synthetic"),
+            *("state", "progress", "message", "error", "created_at", "started_at", "ended_at"),
+            *("split", "classes", "metrics", "validation_metrics", "per_class", "confusion", "subgraph"),
+            *("own_metrics", "notes", "seconds", "device", "versions"),
+        ]
+
+
+class RunDetailSerializer(RunSerializer):
+    curve = PydanticField(Curve, help_text="The learning curve so far.")
+
+    class Meta(RunSerializer.Meta):
+        fields = [*RunSerializer.Meta.fields, "curve"]

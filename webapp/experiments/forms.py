@@ -1,0 +1,106 @@
+"""The experiment form: detectors, their options and seeds, around the protocol's form."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pydantic
+from django import forms
+from django.http import QueryDict
+
+from detectors.catalog import CATALOG
+from detectors.errors import UnsuitableError
+from detectors.models.spec import DetectorSpec
+from detectors.protocol.options import Protocol
+from webapp.api.fields import describe_problems
+from webapp.datasets.models import Dataset
+from webapp.experiments.models import NAME_LENGTH
+from webapp.experiments.options_form import OptionsForm
+from webapp.experiments.orders import ExperimentOrder, ProtocolOrder
+from webapp.experiments.protocol_form import ProtocolForm
+
+PRESETS = {"tuned": "tuned: our defaults", "paper": "paper: as published"}
+
+
+@dataclass(frozen=True)
+class DetectorChoice:
+    spec: DetectorSpec
+    is_ticked: bool
+    obstacle: str
+    """Why the dataset does not suit the detector's defaults, and the ways out."""
+    options: OptionsForm | None
+    """Only where the user has set some. Otherwise the page fetches the fields when they are unfolded."""
+
+
+class ExperimentForm(forms.Form):
+    name = forms.CharField(
+        required=False,
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput({"placeholder": "Named for you if blank"}),
+    )
+    preset = forms.ChoiceField(choices=PRESETS)
+    seeds = forms.CharField(initial="0, 1, 2", help_text="Each detector is trained once with each seed.")
+    detectors = forms.MultipleChoiceField(choices=lambda: [(name, name) for name in CATALOG], required=False)
+    study = forms.CharField(required=False, help_text="From a button: DETECTOR, or DETECTOR/SWEEP.")
+
+    def __init__(self, dataset: Dataset, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        self.dataset = dataset
+        self.protocol = ProtocolForm(dataset, data)
+
+    def clean_seeds(self) -> list[int]:
+        try:
+            return [int(seed) for seed in self.cleaned_data["seeds"].replace(",", " ").split()]
+        except ValueError:
+            raise forms.ValidationError("Write whole numbers with commas between, such as 0, 1, 2.") from None
+
+    def choices(self) -> list[DetectorChoice]:
+        ticked = self["detectors"].value() or []
+        return [
+            DetectorChoice(spec, spec.name in ticked, self._obstacle(spec), self._options_if_set(spec))
+            for spec in CATALOG.values()
+            if spec.kind != "control"
+        ]
+
+    def protocol_order(self) -> ProtocolOrder:
+        values = _cleaned(self.protocol)
+        test_dataset = values["test_dataset"].pk if values["test_dataset"] else None
+        return ProtocolOrder(dataset=self.dataset.pk, protocol=values["protocol"], test_dataset=test_dataset)
+
+    def order(self) -> ExperimentOrder:
+        values = _cleaned(self)
+        common = {"name": values["name"], "seeds": values["seeds"], **dict(self.protocol_order())}
+        try:
+            return ExperimentOrder(**common, **self._what_to_run(values))
+        except pydantic.ValidationError as error:
+            raise UnsuitableError(" ".join(f"{problem}." for problem in describe_problems(error))) from None
+
+    def _what_to_run(self, values: dict[str, Any]) -> dict[str, Any]:
+        if values["study"]:
+            detector, _, sweep = values["study"].partition("/")
+            return {"ablation": detector, "sweep": sweep or None, **self._settings(detector)}
+        if not values["detectors"]:
+            raise UnsuitableError("Tick at least one detector.")
+        return {"variants": [{"detector": name, **self._settings(name)} for name in values["detectors"]]}
+
+    def _settings(self, detector: str) -> dict[str, Any]:
+        options = self._options_if_set(CATALOG[detector]) if detector in CATALOG else None
+        return {"preset": self.cleaned_data["preset"], "options": options.changes() if options else {}}
+
+    def _options_if_set(self, spec: DetectorSpec) -> OptionsForm | None:
+        is_set = any(self.data.get(f"{spec.name}-{option}") for option in spec.options.model_fields)
+        return OptionsForm(spec, self.data) if is_set else None
+
+    def _obstacle(self, spec: DetectorSpec) -> str:
+        try:
+            spec.check(spec.resolve(), self.dataset.manifest, Protocol())
+        except UnsuitableError as refusal:
+            return str(refusal)
+        return ""
+
+
+def _cleaned(form: forms.Form) -> dict[str, Any]:
+    if form.is_valid():
+        return form.cleaned_data
+    problems = [f"{field.label}: {error}" for field in form for error in field.errors]
+    problems += [f"{str(error).capitalize()}." for error in form.non_field_errors()]
+    raise UnsuitableError(" ".join(problems))

@@ -1,0 +1,202 @@
+"""An experiment is variants times seeds, on one dataset under one protocol. Each pair is a run."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from detectors.catalog import CATALOG
+from detectors.evaluation.report import RunReport
+from detectors.protocol.options import Protocol
+from detectors.protocol.summary import PlanSummary
+from webapp.accounts.models import User
+from webapp.datasets.models import Dataset
+from webapp.experiments.curve import Curve
+from webapp.jobs.actions import cancel
+from webapp.jobs.models import ACTIVE, Job, State
+
+NAME_LENGTH = 200
+REPORT_FILE = "report.json"
+PREDICTIONS_FILE = "predictions.parquet"
+MODEL_FILE = "model.flowjury"
+RUN_ORDERINGS = {
+    "id": "pk",
+    "created_at": "job__created_at",
+    "detector": "variant__detector",
+    "seed": "seed",
+    "state": "job__state",
+    "macro_f1": "macro_f1",
+    "accuracy": "accuracy",
+    "fit_seconds": "fit_seconds",
+}
+
+
+class ExperimentQuerySet(models.QuerySet["Experiment"]):
+    def for_showing(self) -> Self:
+        """With all that a page or the API says of an experiment, and its runs' states in one more query."""
+        return self._with(Run.objects.defer("summary_data", "job__live"))
+
+    def with_results(self) -> Self:
+        """The same, with each run's summary and learning curve."""
+        return self._with(Run.objects.all())
+
+    def _with(self, runs: "RunQuerySet") -> Self:
+        related = self.select_related("owner", "dataset", "test_dataset")
+        return related.prefetch_related(models.Prefetch("runs", runs.select_related("job", "variant")))
+
+
+class Experiment(models.Model):
+    name = models.CharField(max_length=NAME_LENGTH)
+    owner = models.ForeignKey(User, on_delete=models.PROTECT, related_name="experiments")
+    created_at = models.DateTimeField(default=timezone.now)
+    dataset = models.ForeignKey(Dataset, on_delete=models.PROTECT, related_name="experiments")
+    test_dataset = models.ForeignKey(
+        Dataset, on_delete=models.PROTECT, null=True, related_name="experiments_as_test"
+    )
+    protocol_data = models.JSONField()
+    plan_data = models.JSONField(help_text="What the protocol came to on the dataset.")
+
+    objects = ExperimentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("reports:experiment", args=[self.pk])
+
+    @cached_property
+    def protocol(self) -> Protocol:
+        return Protocol.model_validate(self.protocol_data)
+
+    @cached_property
+    def plan(self) -> PlanSummary:
+        return PlanSummary.model_validate(self.plan_data)
+
+    @property
+    def requested_runs(self) -> list["Run"]:
+        return [run for run in self.runs.all() if not run.variant.is_added]
+
+    @property
+    def control_runs(self) -> list["Run"]:
+        return [run for run in self.runs.all() if run.variant.is_added]
+
+    @property
+    def state(self) -> State:
+        """Once no run is left to do, the worst end that any came to."""
+        states = {run.job.state for run in self.runs.all()}
+        if State.QUEUED in states and len(states) > 1:
+            return State.RUNNING
+        by_precedence = (State.RUNNING, State.QUEUED, State.FAILED, State.CANCELLED)
+        return next((state for state in by_precedence if state in states), State.FINISHED)
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ACTIVE
+
+    @property
+    def progress(self) -> float:
+        shares = [run.job.progress if run.job.is_active else 1 for run in self.requested_runs]
+        return sum(shares) / len(shares)
+
+    def cancel(self) -> None:
+        # The last first, so that a freed worker does not start a run that is about to be cancelled.
+        for job in Job.objects.filter(run__experiment=self, state__in=ACTIVE).order_by("-pk"):
+            cancel(job)
+
+
+class Variant(models.Model):
+    """A detector with all its options settled."""
+
+    experiment = models.ForeignKey(Experiment, on_delete=models.CASCADE, related_name="variants")
+    name = models.TextField()
+    detector = models.CharField(max_length=100)
+    preset = models.CharField(max_length=16)
+    options = models.JSONField()
+    reference = models.TextField(
+        blank=True, help_text="In an ablation, the variant that it is compared with."
+    )
+    is_added = models.BooleanField(default=False, help_text="A control that nobody had to ask for.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_control(self) -> bool:
+        return self.detector in CATALOG and CATALOG[self.detector].kind == "control"
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def for_showing(self) -> Self:
+        return self.select_related("job", "variant").prefetch_related(
+            models.Prefetch("experiment", Experiment.objects.select_related("dataset", "test_dataset"))
+        )
+
+    def sorted_by(self, ordering: str) -> Self:
+        """By a key of `RUN_ORDERINGS`, falling if a minus leads it. Runs with no score yet come last."""
+        column = models.F(RUN_ORDERINGS[ordering.removeprefix("-")])
+        direction = column.desc if ordering.startswith("-") else column.asc
+        return self.order_by(direction(nulls_last=True), "pk")
+
+
+class Run(models.Model):
+    """Its state, progress and log are its job's."""
+
+    experiment = models.ForeignKey(Experiment, on_delete=models.CASCADE, related_name="runs")
+    variant = models.ForeignKey(Variant, on_delete=models.CASCADE, related_name="runs")
+    seed = models.PositiveIntegerField()
+    job = models.OneToOneField(Job, on_delete=models.PROTECT, related_name="run")
+
+    summary_data = models.JSONField(
+        null=True, help_text="The report, without what only the run's page shows."
+    )
+    macro_f1 = models.FloatField(null=True)
+    accuracy = models.FloatField(null=True)
+    fit_seconds = models.FloatField(null=True)
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["variant_id", "pk"]
+
+    def __str__(self) -> str:
+        return f"{self.variant.name}, seed {self.seed}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("reports:run", args=[self.pk])
+
+    @property
+    def is_finished(self) -> bool:
+        return self.job.state == State.FINISHED
+
+    @cached_property
+    def curve(self) -> Curve:
+        return Curve.model_validate(self.job.live)
+
+    @cached_property
+    def summary(self) -> RunReport | None:
+        """Enough to compare runs by, with no file to open."""
+        return RunReport.model_validate(self.summary_data) if self.summary_data else None
+
+    @cached_property
+    def report(self) -> RunReport | None:
+        return (
+            RunReport.model_validate_json(self.file(REPORT_FILE).read_bytes()) if self.is_finished else None
+        )
+
+    def file(self, name: str) -> Path:
+        return self.job.result_folder / name
+
+    def record(self, report: RunReport) -> None:
+        roc = report.roc.model_copy(update={"per_class": {}})
+        summary = report.model_copy(update={"figures": [], "history": [], "roc": roc})
+        self.summary_data = summary.model_dump(mode="json")
+        self.macro_f1 = report.metrics.macro_f1
+        self.accuracy = report.metrics.accuracy
+        self.fit_seconds = report.seconds.fit
+        self.save()

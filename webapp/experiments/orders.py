@@ -1,0 +1,61 @@
+"""What a user asks for. The API takes these models as JSON, and the form fills them in."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
+
+from detectors.models.spec import Preset
+from detectors.protocol.options import Protocol
+from webapp.experiments.models import NAME_LENGTH
+
+MOST_RUNS = 500
+
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=NAME_LENGTH, pattern=r"^[^\x00-\x1f]*$")
+]
+Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True)]
+
+
+class _Order(BaseModel):
+    # A misspelt key must not fall back on a default unnoticed.
+    model_config = ConfigDict(extra="forbid")
+
+
+class VariantOrder(_Order):
+    detector: str
+    preset: Preset = "tuned"
+    options: dict[str, Any] = Field({}, description="Changes to the preset.")
+    name: Name = Field("", description="By default, the detector's title and the changes.")
+
+
+class ProtocolOrder(_Order):
+    dataset: int
+    protocol: Protocol = Protocol()
+    test_dataset: int | None = Field(None, description="A second dataset to test on: the `given` split.")
+
+
+class ExperimentOrder(ProtocolOrder):
+    name: Name = ""
+    seeds: list[Seed] = Field([0], min_length=1, max_length=MOST_RUNS)
+    variants: list[VariantOrder] = Field([], max_length=MOST_RUNS)
+    ablation: str | None = Field(
+        None, description="In place of `variants`: the detector whose ablation to run."
+    )
+    sweep: str | None = Field(None, description="With `ablation`: run this sweep of the detector instead.")
+    preset: Preset = Field("tuned", description="With `ablation`: the preset that its variants start from.")
+    options: dict[str, Any] = Field({}, description="With `ablation`: changes for all of its variants.")
+
+    @field_validator("seeds")
+    @classmethod
+    def _seeds_differ(cls, seeds: list[int]) -> list[int]:
+        if len(set(seeds)) < len(seeds):
+            raise ValueError("a seed is listed twice, which would understate the spread between seeds")
+        return seeds
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if bool(self.variants) == bool(self.ablation):
+            raise ValueError("give either `variants` or `ablation`")
+        if self.variants and (self.sweep or self.options or self.preset != "tuned"):
+            raise ValueError("`sweep`, `preset` and `options` go with `ablation`; each variant takes its own")
+        return self

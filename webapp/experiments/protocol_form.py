@@ -1,0 +1,93 @@
+"""The part of the experiment form that makes a `Protocol`."""
+
+from typing import Any
+
+import pydantic
+from django import forms
+from django.http import QueryDict
+
+from detectors.protocol.options import Protocol
+from webapp.api.fields import describe_problems
+from webapp.datasets.models import Dataset
+
+OWN_MAP = "own"
+LABELS = {
+    "families": "Attack families",
+    "fine": "Fine labels",
+    "binary": "Attack or benign",
+    OWN_MAP: "My own map",
+}
+FEATURES = {
+    "flow": "flow: no addresses, ports or times",
+    "flow+port": "flow+port: adds the destination port",
+    "portable": "portable: what every format has",
+}
+SPLITS = {
+    "auto": "auto: the strictest that fits",
+    "time": "time: the latest flows test",
+    "class-time": "class-time: by time within each label",
+    "grouped": "grouped: equal rows stay together",
+    "hosts": "hosts: unseen source hosts test",
+    "given": "given: files or a second dataset test",
+    "random": "random: optimistic",
+}
+DEFAULTS = Protocol()
+
+
+def _described(option: str) -> str:
+    return Protocol.model_fields[option].description or ""
+
+
+class ProtocolForm(forms.Form):
+    labels = forms.ChoiceField(choices=LABELS, label="Classes")
+    features = forms.ChoiceField(choices=FEATURES)
+    split = forms.ChoiceField(choices=SPLITS)
+    test_files = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+    test_dataset = forms.ModelChoiceField(
+        Dataset.objects.none(), required=False, label="Or a second dataset", empty_label="None"
+    )
+    validation_share = forms.FloatField(initial=DEFAULTS.validation_share)
+    test_share = forms.FloatField(initial=DEFAULTS.test_share)
+    max_training_flows_per_class = forms.IntegerField(
+        required=False, label="Cap on training flows", help_text=_described("max_training_flows_per_class")
+    )
+    drop_duplicates = forms.BooleanField(required=False, help_text=_described("drop_duplicates"))
+    rows_in_order = forms.BooleanField(
+        required=False, label="Rows are in capture order", help_text=_described("rows_in_order")
+    )
+    exclude = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+
+    def __init__(self, dataset: Dataset, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        manifest = dataset.manifest
+        fields: dict[str, Any] = self.fields
+        fields["test_files"].choices = [(file.name, file.name) for file in manifest.files]
+        fields["test_dataset"].queryset = Dataset.objects.ready().exclude(pk=dataset.pk)
+        fields["exclude"].choices = [(name, name) for name in manifest.features]
+        self._label_of_field = {f"class_{at}": label for at, label in enumerate(manifest.classes)}
+        for name, label in self._label_of_field.items():
+            fields[name] = forms.CharField(
+                label=label,
+                initial=manifest.families[label],
+                required=False,
+                widget=forms.TextInput({"placeholder": "left out"}),
+            )
+
+    @property
+    def label_map(self) -> list[forms.BoundField]:
+        return [self[name] for name in self._label_of_field]
+
+    def clean(self) -> dict[str, Any]:
+        """Gives `protocol` and `test_dataset`. What the page hides, such as an unused map, is ignored."""
+        values = self.cleaned_data
+        if self.errors:
+            return values
+        chosen = {name: values[name] for name in Protocol.model_fields}
+        if values["labels"] == OWN_MAP:
+            chosen["labels"] = {label: values[name] or None for name, label in self._label_of_field.items()}
+        if values["split"] != "given":
+            chosen["test_files"], values["test_dataset"] = [], None
+        try:
+            return values | {"protocol": Protocol(**chosen)}
+        except pydantic.ValidationError as error:
+            raise forms.ValidationError(describe_problems(error)) from error

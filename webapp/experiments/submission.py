@@ -1,0 +1,108 @@
+"""Checks an order and queues its runs. The form and the API both come through here."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from detectors.catalog import find_detector
+from detectors.errors import UnsuitableError
+from detectors.protocol.summary import PlanSummary
+from webapp.accounts.models import User
+from webapp.datasets.models import Dataset
+from webapp.experiments.models import NAME_LENGTH, Experiment, Run, Variant
+from webapp.experiments.orders import MOST_RUNS, ExperimentOrder, ProtocolOrder
+from webapp.experiments.planning import open_flows, summarise
+from webapp.experiments.variants import variants_of
+from webapp.jobs.actions import enqueue
+from webapp.jobs.models import Kind, Queue
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An order that has passed every check, and is not saved yet."""
+
+    experiment: Experiment
+    variants: list[Variant]
+    seeds: list[int]
+
+    @property
+    def requested_count(self) -> int:
+        return sum(not variant.is_added for variant in self.variants) * len(self.seeds)
+
+    @property
+    def runs(self) -> list[tuple[Variant, int]]:
+        """Seed by seed, so that every variant has a first result early. A control needs only one seed."""
+        return [
+            (variant, seed)
+            for seed in self.seeds
+            for variant in self.variants
+            if seed == self.seeds[0] or not variant.is_added
+        ]
+
+
+def preview(order: ProtocolOrder) -> PlanSummary:
+    return summarise(*open_flows(*_datasets(order), order.protocol))
+
+
+def draft(order: ExperimentOrder) -> Draft:
+    dataset, test_dataset = _datasets(order)
+    table, protocol = open_flows(dataset, test_dataset, order.protocol)
+    variants = variants_of(order, table.manifest)
+    asked_for = [variant for variant in variants if not variant.is_added]
+    if (runs := len(asked_for) * len(order.seeds)) > MOST_RUNS:
+        raise UnsuitableError(f"That is {runs:,} runs, and an experiment can have at most {MOST_RUNS}.")
+    for variant in variants:
+        spec = find_detector(variant.detector)
+        spec.check(spec.resolve(changes=variant.options), table.manifest, protocol)
+    experiment = Experiment(
+        name=order.name or f"{_subject(order, asked_for)} on {dataset.name}"[:NAME_LENGTH],
+        dataset=dataset,
+        test_dataset=test_dataset,
+        protocol_data=order.protocol.model_dump(mode="json"),
+        plan_data=summarise(table, protocol).model_dump(mode="json"),
+    )
+    return Draft(experiment, variants, order.seeds)
+
+
+def submit(order: ExperimentOrder, owner: User) -> Experiment:
+    # Drafting reads the table, which must not happen while the database is locked.
+    checked = draft(order)
+    experiment = checked.experiment
+    with transaction.atomic():
+        for dataset in filter(None, [experiment.dataset, experiment.test_dataset]):
+            _hold(dataset)
+        experiment.owner = owner
+        experiment.save()
+        for variant in checked.variants:
+            variant.experiment = experiment
+            variant.save()
+        for variant, seed in checked.runs:
+            job = enqueue(Kind.RUN, owner, Queue.QUICK if variant.is_control else Queue.CPU)
+            Run.objects.create(experiment=experiment, variant=variant, seed=seed, job=job)
+    return experiment
+
+
+def _datasets(order: ProtocolOrder) -> tuple[Dataset, Dataset | None]:
+    return _dataset(order.dataset), None if order.test_dataset is None else _dataset(order.test_dataset)
+
+
+def _dataset(pk: int) -> Dataset:
+    dataset = Dataset.objects.select_related("job", "table_job").filter(pk=pk).first()
+    if dataset is None:
+        raise UnsuitableError(f"There is no dataset {pk}.")
+    return dataset
+
+
+def _hold(dataset: Dataset) -> None:
+    """Locks the dataset's row, and makes sure that its roles were not corrected since it was read."""
+    if not Dataset.objects.select_for_update().filter(pk=dataset.pk, job=dataset.job).exists():
+        raise UnsuitableError(
+            f"The dataset {dataset.name} has just been changed. Look it over, and try again."
+        )
+
+
+def _subject(order: ExperimentOrder, variants: list[Variant]) -> str:
+    titles = list(dict.fromkeys(find_detector(variant.detector).title for variant in variants))
+    if order.ablation:
+        return f"{titles[0]} {order.sweep} sweep" if order.sweep else f"{titles[0]} ablation"
+    return " and ".join(titles) if len(titles) <= 2 else f"{len(titles)} detectors"

@@ -1,0 +1,53 @@
+"""Learning curves. They are drawn from the jobs' rows, so they grow while runs train."""
+
+from collections.abc import Sequence
+
+from webapp.experiments.curve import Curve
+from webapp.experiments.models import Run
+from webapp.reports.charts.colours import Look, hue_of, told_apart
+from webapp.reports.charts.drawing import Chart, Series, axis, lines
+
+MOST_CURVES = 12
+STEPS = "Epoch, or boosting round"
+
+
+def learning_series(runs: Sequence[Run]) -> list[Series]:
+    """One run of each variant: the one in training, or else its first that learned anything."""
+    training_first = sorted(runs, key=lambda run: (not run.job.is_active, run.pk))
+    by_variant: dict[int, Run] = {}
+    for run in training_first:
+        if run.curve.epoch and len(by_variant) < MOST_CURVES:
+            by_variant.setdefault(run.variant_id, run)
+    shown = [by_variant[variant] for variant in sorted(by_variant)]
+    looks = told_apart(hue_of(run.variant.detector) for run in shown)
+    return [
+        Series(str(run), run.curve.epoch, run.curve.validation_macro_f1, look)
+        for run, look in zip(shown, looks, strict=True)
+    ]
+
+
+def learning_chart(runs: Sequence[Run]) -> Chart:
+    series = learning_series(runs)
+    # Hundreds of boosting rounds would squeeze a network's few epochs into a corner.
+    ends = [one.x[-1] for one in series]
+    scale = (
+        {"type": "log", "dtick": "D2"} if ends and max(ends) > max(50, 4 * min(ends)) else {"type": "linear"}
+    )
+    caption = "On the validation flows, which choose the epoch that is kept."
+    return lines("Learning curves", series, axis(STEPS, **scale), axis("Macro-F1"), caption=caption)
+
+
+def loss_chart(run: Run) -> Chart:
+    hue, curve = hue_of(run.variant.detector), run.curve
+    series = [
+        Series("Training loss", curve.epoch, curve.loss, Look(hue, 1)),
+        Series("Validation cross-entropy", curve.epoch, curve.validation_loss, Look(hue)),
+    ]
+    caption = "Training may use another loss, so compare the shapes and not the heights."
+    return lines("Loss", series, axis(STEPS), axis("Loss", rangemode="tozero"), caption=caption)
+
+
+def sparkline(curve: Curve) -> str:
+    """The points of an SVG polyline in a box of 100 by 20, with macro-F1 from 0 at the bottom to 1."""
+    points = zip(curve.epoch, curve.validation_macro_f1, strict=True)
+    return " ".join(f"{100 * epoch / curve.epoch[-1]:.1f},{20 * (1 - score):.1f}" for epoch, score in points)
