@@ -26,7 +26,7 @@ class Verdicts:
 
     @classmethod
     def of(cls, flows: Flows, predicted: Floats, learned: list[str], plan: Plan) -> Self:
-        """`predicted` has a column for each learned class. The plan's other classes get a probability of 0."""
+        """`predicted` has a column for each learned class. The plan's other classes get 0."""
         is_whole = predicted.shape == (len(flows.judged), len(learned))
         if not (is_whole and np.allclose(predicted.sum(axis=1), 1, atol=1e-3)):
             raise TrainingError("The detector did not give every flow probabilities that sum to 1.")

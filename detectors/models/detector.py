@@ -18,7 +18,7 @@ class Shape:
 
     numeric: list[str]
     category_sizes: dict[str, int]
-    """For each categorical feature, how many codes it has. Code 0 is for values that training did not have."""
+    """How many codes each categorical feature has. Code 0 is for values that training did not have."""
     classes: list[str]
     """Each has training flows."""
     benign: list[str]

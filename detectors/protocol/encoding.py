@@ -73,7 +73,7 @@ class Encoder(BaseModel):
 def _columns(flows: pl.LazyFrame, names: list[str]) -> Iterator[pl.Series]:
     """A few at a time, since a large table in double precision does not fit in memory."""
     for start in range(0, len(names), COLUMNS_AT_ONCE):
-        yield from flows.select(pl.selectors.by_name(names[start : start + COLUMNS_AT_ONCE])).collect()
+        yield from flows.select(names[start : start + COLUMNS_AT_ONCE]).collect()
 
 
 def _numbers(column: pl.Series) -> Floats:

@@ -7,6 +7,7 @@ import polars as pl
 from detectors.errors import UnsuitableError
 from detectors.flows.columns import FILE
 from detectors.flows.manifest import Manifest
+from detectors.flows.names import column_key
 from detectors.flows.table import FlowTable
 from detectors.protocol.features import choose_features
 from detectors.protocol.options import Protocol
@@ -22,31 +23,33 @@ def with_test_set(table: FlowTable, test: FlowTable, protocol: Protocol) -> tupl
         raise UnsuitableError("The test dataset holds the very flows that would be trained on.")
     if not test.manifest.classes:
         raise UnsuitableError("The test dataset has no labels.")
-    _check_features(table.manifest, test.manifest, protocol)
-
     manifest = _joined(table.manifest, test.manifest)
-    features = choose_features(manifest, protocol).names
-    unused = pl.selectors.by_name(
-        {*table.manifest.features, *test.manifest.features} - {*features}, require_all=False
+    test_flows = test.flows.select(
+        pl.col(FILE) + len(table.manifest.files),
+        pl.selectors.starts_with("@").exclude(FILE),
+        **_matching_features(table.manifest, test.manifest, protocol),
     )
-    renumbered = test.flows.with_columns(pl.col(FILE) + len(table.manifest.files))
-    flows = pl.concat([table.flows.drop(unused), renumbered.drop(unused)], how="diagonal")
+    flows = pl.concat([table.flows, test_flows], how="diagonal")
     test_files = [file.name for file in manifest.files[len(table.manifest.files) :]]
     return FlowTable(flows, manifest), protocol.model_copy(
         update={"split": "given", "test_files": test_files}
     )
 
 
-def _check_features(first: Manifest, second: Manifest, protocol: Protocol) -> None:
+def _matching_features(first: Manifest, second: Manifest, protocol: Protocol) -> dict[str, str]:
+    """The second dataset's name for each feature in use, which it may spell another way."""
     wanted = choose_features(first, protocol)
     offered = choose_features(second, protocol.model_copy(update={"exclude": []}))
-    missing = [name for name in wanted.numeric if name not in offered.numeric]
-    missing += [name for name in wanted.categorical if name not in offered.categorical]
-    if missing:
+    matches = {}
+    for ours, theirs in ((wanted.numeric, offered.numeric), (wanted.categorical, offered.categorical)):
+        by_key = {column_key(name): name for name in theirs if name in second.features}
+        matches |= {name: by_key.get(column_key(name), "") for name in ours if name in first.features}
+    if missing := [name for name, match in matches.items() if not match]:
         raise UnsuitableError(
             f"The test dataset lacks the features {', '.join(missing)}. "
             "Exclude them, or use the `portable` features."
         )
+    return matches
 
 
 def _joined(first: Manifest, second: Manifest) -> Manifest:

@@ -1,4 +1,4 @@
-"""Applies a protocol to a table: each flow's class and part. It loads no features, so pages can preview it."""
+"""Applies a protocol to a table: each flow's class and part. It holds no features, so pages can use it."""
 
 import hashlib
 import json
@@ -100,11 +100,7 @@ def _outline(table: FlowTable, protocol: Protocol, grouping: Grouping, features:
 
 def _hash_of(names: list[str], features: FeatureSet) -> pl.Expr:
     """Equal for flows that no detector can tell apart: they all work in single precision."""
-    columns = (pl.selectors.by_name(name).as_expr() for name in names)
-    rounded = (
-        column.cast(pl.Float32) if name in features.numeric else column
-        for name, column in zip(names, columns, strict=True)
-    )
+    rounded = (pl.col(name).cast(pl.Float32) if name in features.numeric else name for name in names)
     return pl.struct(*rounded).hash()
 
 

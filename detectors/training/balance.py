@@ -6,7 +6,7 @@ from detectors.arrays import Floats, Integers
 
 
 def class_weights(labels: Integers, balance: float) -> Floats:
-    """A weight per class, averaging 1 over the flows. At a balance of 1, all classes weigh the same in total."""
+    """A weight per class, averaging 1 over the flows. At a balance of 1, all classes weigh the same."""
     counts = np.bincount(labels)
     weights = np.maximum(counts, 1) ** -float(balance)
     return weights * counts.sum() / (weights @ counts)
@@ -23,7 +23,7 @@ def draw(labels: Integers, balance: float, count: int, random: np.random.Generat
 
 
 def even_sample(labels: Integers, count: int, random: np.random.Generator) -> Integers:
-    """Up to `count` positions in `labels`, ascending. Small classes stay whole, and large ones share the rest."""
+    """Up to `count` positions in `labels`, ascending. Small classes stay whole; large ones share the rest."""
     sizes = np.bincount(labels)
     drawn = []
     for place, label in enumerate(np.argsort(sizes, kind="stable")):

@@ -1,4 +1,4 @@
-"""The one training loop: seeded, checkpointed, stopped early on validation flows, and left at its best epoch."""
+"""The one training loop: seeded, checkpointed, stopped early on validation flows, left at its best epoch."""
 
 import copy
 import math

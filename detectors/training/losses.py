@@ -29,7 +29,7 @@ class Focal(nn.Module):
 
 
 class EqualizationV2(nn.Module):
-    """EQLv2 (Tan et al., CVPR 2021): a sigmoid per class, weighted so that its gradients for and against even out."""
+    """EQLv2 (Tan et al., CVPR 2021): a sigmoid per class, its gradients for and against evened out."""
 
     STEEPNESS = 12
     CENTRE = 0.8

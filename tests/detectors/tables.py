@@ -9,6 +9,8 @@ from detectors.flows import columns
 from detectors.flows.columns import BENIGN, DESTINATION, DESTINATION_PORT, FILE, LABEL, SOURCE, TIME
 from detectors.flows.manifest import Manifest, SourceFile
 from detectors.flows.table import FlowTable
+from detectors.protocol.encoding import Features
+from detectors.protocol.flows import Flows
 
 START = datetime(2024, 1, 1)
 STANDARD_COLUMNS = {
@@ -92,4 +94,13 @@ def easy_flows(count=900, seed=0):
             "protocol": protocol,
             "state": random.choice(["closed", "reset"], count),
         }
+    )
+
+
+def flows_of(keys):
+    """A stream with these keys and no features, in which every flow is judged."""
+    frame = table_of(keys).flows.collect()
+    everyone = np.arange(frame.height)
+    return Flows(
+        frame, everyone, everyone, Features(np.empty((frame.height, 0)), np.empty((frame.height, 0)))
     )

@@ -39,7 +39,7 @@ class Stegcn(NeuralDetector[StegcnOptions]):
 
     @torch.no_grad()
     def prepare(self, batcher: Batcher, batches: Iterable[Integers]) -> None:
-        """Pools each earlier chain once for the whole pass. In training, that is with the epoch's first weights."""
+        """Pools each earlier chain once for the whole pass: in training, with the epoch's first weights."""
         assert isinstance(batcher, StegcnBatcher)
         if not self.options.gru:
             return

@@ -1,4 +1,4 @@
-"""GCNII (Chen et al., ICML 2020; the paper's eq. 9-10), on a propagation matrix that is nearly tridiagonal."""
+"""GCNII (Chen et al., ICML 2020; the paper's eq. 9-10), on a nearly tridiagonal propagation matrix."""
 
 import math
 from typing import Any, NamedTuple, Self

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from detectors.errors import FlowjuryError
+from webapp.datasets.limits import configured_limits
 from workers.management.arguments import option_change, output_file, seed
 from workers.management.commands.inspect import printable
 from workers.management.protocol_flags import add_protocol_arguments, protocol_from
@@ -78,9 +78,7 @@ class Command(BaseCommand):
         spec = find_detector(options["detector"])
         chosen = spec.resolve(options["preset"], dict(options["set"]))
         protocol = protocol_from(options)
-        table = import_flows(
-            options["files"], folder, roles=roles_from(options), limits=settings.FLOWJURY_LIMITS
-        )
+        table = import_flows(options["files"], folder, roles=roles_from(options), limits=configured_limits())
         plan = plan_for(table, protocol)
         spec.check(chosen, table.manifest, protocol)
         monitor = Monitor(lambda progress: self.stderr.write(progress.message, style_func=str))
