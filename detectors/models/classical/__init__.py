@@ -1,0 +1,1 @@
+"""The classical baselines: scikit-learn on each flow's own features, kept as plain arrays."""

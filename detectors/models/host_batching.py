@@ -1,0 +1,51 @@
+"""Serves flows as the edges of host graphs, for the networks that embed hosts by their traffic."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from detectors.arrays import Integers
+from detectors.context.host_graphs import HostGraphs
+from detectors.context.host_neighbours import Hop, HostNeighbours
+from detectors.context.host_traffic import MOST_INDICATORS, mean_traffic, traffic_width
+from detectors.models.detector import Shape
+from detectors.protocol.flows import Flows
+from detectors.protocol.indicators import Indicators
+from detectors.training.batching import Batch, Batcher
+
+
+class HopTensors(NamedTuple):
+    """As `Hop`."""
+
+    receivers: Tensor
+    links: Tensor
+
+
+class HostBatcher(Batcher[Batch]):
+    def __init__(
+        self, flows: Flows, device: torch.device, shape: Shape, window_seconds: float, neighbours: int
+    ) -> None:
+        super().__init__(flows, device)
+        self.graphs = HostGraphs.of(flows, window_seconds)
+        self.neighbours = HostNeighbours(self.graphs, neighbours)
+        self.traffic = mean_traffic(flows, self.graphs, _indicators(shape))
+
+    def ends(self, positions: Integers) -> tuple[Integers, Tensor]:
+        """The distinct nodes at these flows' ends, and for each flow where its two are among them."""
+        ends = np.column_stack([self.graphs.source[positions], self.graphs.destination[positions]])
+        nodes, rows = np.unique(ends, return_inverse=True)
+        return nodes, self.tensor(rows)
+
+    def hop_tensors(self, hop: Hop) -> HopTensors:
+        return HopTensors(self.tensor(hop.receivers), self.tensor(hop.links))
+
+
+def host_width(shape: Shape) -> int:
+    """The width of `HostBatcher.traffic`."""
+    return traffic_width(len(shape.numeric), _indicators(shape))
+
+
+def _indicators(shape: Shape) -> Indicators:
+    return Indicators(shape.category_sizes.values(), MOST_INDICATORS)
