@@ -18,6 +18,10 @@ WindowOrder = Annotated[
         "`time` takes the latest flows of any host."
     ),
 ]
+ProjectionLayers = Annotated[
+    int, Field(ge=0, le=8, description="Dense layers that each flow passes before its window is read.")
+]
+ProjectionWidth = Annotated[int, Field(ge=4, le=1024, description="The width of those layers.")]
 
 
 class WindowOptions(TrainingOptions):

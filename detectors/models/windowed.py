@@ -2,15 +2,19 @@
 
 from typing import TypeVar
 
+import numpy as np
+
 from detectors.evaluation.report import Insights
 from detectors.flows.columns import SOURCE
 from detectors.models.neural import NeuralDetector
 from detectors.models.window_options import WindowOptions
 from detectors.protocol.flows import Flows
 from detectors.training.monitor import Monitor
-from detectors.training.window_batching import WindowBatcher
+from detectors.training.window_batching import WindowBatch, WindowBatcher
 
 WindowOptionsT = TypeVar("WindowOptionsT", bound=WindowOptions)
+
+SAMPLED_PER_CLASS = 200
 
 
 class WindowDetector(NeuralDetector[WindowOptionsT]):
@@ -24,3 +28,13 @@ class WindowDetector(NeuralDetector[WindowOptionsT]):
         if self.options.window > 1 and self.options.order == "source" and test.keys[SOURCE].is_null().all():
             return Insights(notes=["The dataset has no hosts, so windows are ordered by time alone."])
         return Insights()
+
+    def class_samples(self, flows: Flows) -> dict[str, WindowBatch]:
+        """For figures: windows spread evenly over the flows of each class that has any."""
+        batcher = self.batcher(flows)
+        samples = {}
+        for label, name in enumerate(self.classes):
+            if len(members := np.flatnonzero(flows.labels == label)):
+                picked = np.linspace(0, len(members) - 1, min(len(members), SAMPLED_PER_CLASS), dtype=int)
+                samples[name] = batcher.batch(members[picked])
+        return samples
