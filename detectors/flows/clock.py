@@ -1,7 +1,7 @@
 """Settles how each file's times are to be read: day or month first, and on which clock."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 
 import polars as pl
 
@@ -22,6 +22,7 @@ class Clock:
     order: DateOrder | None
     """Where the order matters, and every file agrees on it."""
     shifted_files: list[str]
+    has_times: bool
 
 
 def settle_clock(staged: pl.LazyFrame, files: list[FlowFile], chosen: DateOrder | None) -> Clock:
@@ -50,7 +51,7 @@ def settle_clock(staged: pl.LazyFrame, files: list[FlowFile], chosen: DateOrder 
     time = possible(pl.when(file.is_in(month_first)).then(MONTH_FIRST).otherwise(DAY_FIRST))
     is_afternoon = file.is_in(shifted) & (time.dt.hour() <= LAST_AFTERNOON_HOUR)
     time = pl.when(is_afternoon).then(time + timedelta(hours=12)).otherwise(time)
-    return Clock(time, shared, [files[position].table.name for position in shifted])
+    return Clock(time, shared, [files[position].table.name for position in shifted], evidence.height > 0)
 
 
 def _gather_evidence(staged: pl.LazyFrame) -> pl.DataFrame:
@@ -64,6 +65,7 @@ def _gather_evidence(staged: pl.LazyFrame) -> pl.DataFrame:
         .agg(
             (pl.col(EXPLICIT_CLOCK) | ~pl.col("hour").is_between(1, 12)).any(),
             (pl.col("hour") <= LAST_AFTERNOON_HOUR).any().alias("early"),
+            pl.len().alias("flows"),
         )
         .sort(DAY_FIRST, MONTH_FIRST)
         .collect()
@@ -79,17 +81,21 @@ def _order_of(file: FlowFile, days: pl.DataFrame, chosen: DateOrder | None) -> D
         )
     if len(fitting) == 1:
         return fitting[0]
-    captured = [order for order in fitting if _within(days[READINGS[order]], file.format.capture_days)]
-    return chosen or next(iter(captured), None)
+    likeliest = max(fitting, key=lambda order: _captured_share(file, days, READINGS[order]))
+    return chosen or (likeliest if _captured_share(file, days, READINGS[likeliest]) > 0.5 else None)
 
 
-def _within(days: pl.Series, period: tuple[date, date] | None) -> bool:
-    return period is not None and days.is_between(*period).all()
+def _captured_share(file: FlowFile, days: pl.DataFrame, reading: str) -> float:
+    """The share of the flows that this reading puts on the days when their release was captured."""
+    if file.format.capture_days is None:
+        return 0.0
+    captured = days.filter(pl.col(reading).is_between(*file.format.capture_days))
+    return int(captured["flows"].sum()) / int(days["flows"].sum())
 
 
 def _has_12_hour_clock(file: FlowFile, days: pl.DataFrame, reading: str) -> bool:
     is_bare = not days[EXPLICIT_CLOCK].any()
-    return is_bare and days["early"].any() and _within(days[reading], file.format.capture_days)
+    return is_bare and days["early"].any() and _captured_share(file, days, reading) > 0.5
 
 
 def _ask_order(file: FlowFile, days: pl.DataFrame) -> UnclearRoleError:
@@ -97,6 +103,7 @@ def _ask_order(file: FlowFile, days: pl.DataFrame) -> UnclearRoleError:
     return UnclearRoleError(
         "date_order",
         f"Do the dates in {file.table.name} have the day or the month first? One of them is either "
-        f"{one.day} {one:%B %Y} or {other.day} {other:%B %Y}. Set the date order to day-first or month-first.",
+        f"{one.day} {one:%B %Y} or {other.day} {other:%B %Y}. "
+        "Set the date order to day-first or month-first.",
         list(READINGS),
     )

@@ -1,7 +1,6 @@
 """Reads an upload's files into a flow table."""
 
 import json
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -24,7 +23,7 @@ from detectors.flows.selection import FlowFile, select_files
 from detectors.flows.staging import Stager
 from detectors.flows.table import FlowTable
 from detectors.flows.wording import listed
-from detectors.flows.writing import Origin, removed_on_failure, write_table
+from detectors.flows.writing import Origin, scratch_folder, write_table
 
 READER_VERSION = 1
 """Raise it whenever the same files and roles would give another table."""
@@ -46,11 +45,11 @@ def import_flows(
 ) -> FlowTable:
     """Writes the table into the folder `into`. Raises BadFileError, and then leaves nothing behind."""
     report = progress or (lambda share, step: None)
-    with removed_on_failure(into), tempfile.TemporaryDirectory(dir=into, prefix=".") as scratch:
+    with scratch_folder(into) as scratch:
         report(0.0, "Opening the files")
-        flow_files, side_files = select_files(files, Path(scratch), limits)
+        flow_files, side_files = select_files(files, scratch, limits)
         plan = Plan(flow_files, roles or RoleChoices(), limits)
-        stager = Stager(plan, Path(scratch), limits)
+        stager = Stager(plan, scratch, limits)
         preview = _preview(flow_files[0])
         with _asking(plan, preview):
             plan.find_label()
@@ -67,7 +66,7 @@ def import_flows(
             file_names=[source.name for source in sources],
             families=labels.families,
             synthetic=synthetic,
-            skipped_lines=[source.skipped_lines for source in sources],
+            skipped_lines={source.name: source.skipped_lines for source in sources},
             skipped_files=side_files,
             roles=used,
             preview=preview,

@@ -44,14 +44,13 @@ def settle_labels(
 ) -> Labels:
     """`counts` are the flows per label as written, and `is_flag` says that 1 means an attack."""
     written = sorted(counts, key=lambda label: (-counts[label], label))
-    is_flag = is_flag or bool(FLAG_WORDS & set(words_of(column)))
-    is_flag = is_flag and chosen is None and {label.casefold() for label in written} <= {*FLAG_VALUES, BLANK}
+    is_flag = (is_flag or bool(FLAG_WORDS & set(words_of(column)))) and _reads_as_flag(written, chosen or [])
     recognised = {label: _recognise(label, known, is_flag) for label in written if label != BLANK}
     fine: dict[str, str | None] = {BLANK: None}
     spellings: dict[str, str] = {}
     for label, name in recognised.items():
-        name = name or _checked(label, column)
-        fine[label] = spellings.setdefault(_folded(name), name)
+        spelling = _checked(name or label, column)
+        fine[label] = spellings.setdefault(_folded(spelling), spelling)
 
     for choice in chosen or []:
         matches = [
@@ -64,7 +63,7 @@ def settle_labels(
     families = {name: known.families.get(name, name) for name in fine.values() if name}
     if len(families) > limits.classes:
         raise too_many_classes(column, limits)
-    if chosen is None and BENIGN not in families.values() and not all(recognised.values()):
+    if chosen != [] and BENIGN not in families.values() and not all(recognised.values()):
         raise _ask_benign("It is not clear which flows are benign.", column, written)
     return Labels(fine, families, _benign_as_written(fine, known) if chosen is None else chosen)
 
@@ -74,6 +73,11 @@ def too_many_classes(column: str, limits: Limits) -> BadFileError:
         f"The column {quoted(column)} has more than the limit of {limits.classes:,} classes. "
         "Check that it is the label, or group its values."
     )
+
+
+def _reads_as_flag(written: list[str], benign: list[str]) -> bool:
+    says_otherwise = any(FLAG_VALUES.get(label.casefold()) == ATTACK for label in benign)
+    return not says_otherwise and {label.casefold() for label in written} <= {*FLAG_VALUES, BLANK}
 
 
 def _recognise(label: str, known: Format, is_flag: bool) -> str | None:

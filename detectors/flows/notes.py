@@ -28,27 +28,25 @@ def reading_notes(
         *_differing_columns(plan, files),
         *_skipped(sources, side_files),
         *_lost_cells(tally),
-        *_shifted_clock(clock),
+        *_about_the_clock(plan, clock),
     ]
 
 
 def _proposed_roles(plan: Plan) -> Iterator[Finding]:
-    if plan.format is not GENERIC:
-        return
     roles = [
         f"{quoted(plan.names[key])} is the {role.replace('_', ' ')}"
         for role in SINGLE_ROLES
-        if (key := plan.roles.get(role)) and getattr(plan.choices, role) is None
+        if plan.format is GENERIC and (key := plan.roles.get(role)) and getattr(plan.choices, role) is None
     ]
-    ignored = [
-        plan.names[key] for key in plan.keys_of("ignored") if plan.names[key] not in plan.choices.ignored
-    ]
+    expected = {*plan.format.ignored, *plan.format.roles.values(), plan.format.flag}
+    ignored = [plan.names[key] for key in plan.keys_of("ignored") if key not in expected]
+    ignored = [name for name in ignored if name not in plan.choices.ignored]
     if ignored:
-        roles.append(f"left out: {listed(map(quoted, ignored))}")
+        roles.append(f"not used as features: {listed(map(quoted, ignored))}")
     if roles:
         yield Finding(
             code="roles_proposed",
-            message=f"This format is not a known one, so roles were proposed from names and values: "
+            message=f"Roles were proposed from the names and values of columns that no known format has: "
             f"{'; '.join(roles)}. Check them, and correct any that is wrong.",
             columns=ignored,
         )
@@ -63,8 +61,9 @@ def _swapped_partition(plan: Plan, sources: list[SourceFile]) -> Iterator[Findin
             if word in name and source.rows == rows:
                 yield Finding(
                     code="swapped_partition",
-                    message=f"{source.name} has the {rows:,} rows of UNSW-NB15's official {part} part: many "
-                    f"mirrors swap the two names. To compare with published results, use it as the {part} set.",
+                    message=f"{source.name} has the {rows:,} rows of UNSW-NB15's official {part} part: "
+                    "many mirrors swap the two names. To compare with published results, use it as the "
+                    f"{part} set.",
                 )
 
 
@@ -76,7 +75,7 @@ def _differing_columns(plan: Plan, files: list[FlowFile]) -> Iterator[Finding]:
         lacking = [file.table.name for file in files if not set(absent) <= set(file.table.keys)]
         yield Finding(
             code="columns_differ",
-            message=f"Not every file has {listed(map(quoted, names))}: some are missing from {listed(lacking)}. "
+            message=f"Not every file has {listed(map(quoted, names))}: see {listed(lacking)}. "
             "A detector could tell the files apart by the gaps, so exclude those that are features.",
             columns=names,
         )
@@ -115,12 +114,20 @@ def _lost_cells(tally: Tally) -> Iterator[Finding]:
             yield Finding(code=code, message=message, columns=list(cells))
 
 
-def _shifted_clock(clock: Clock) -> Iterator[Finding]:
+def _about_the_clock(plan: Plan, clock: Clock) -> Iterator[Finding]:
+    if "time" in plan.roles and not clock.has_times:
+        name = plan.names[plan.roles["time"]]
+        yield Finding(
+            code="missing_times",
+            message=f"Every time in {quoted(name)} is missing or impossible, such as a date in 1970, so the "
+            "flows have none. Correct the times if you need the flows in order.",
+            columns=[name],
+        )
     if clock.shifted_files:
         yield Finding(
             code="twelve_hour_clock",
-            message=f"This release has a 12-hour clock with no AM or PM, so hours 1 to 7 were read as afternoon in "
-            f"{listed(clock.shifted_files)}. Allow for that if you compare times with the files.",
+            message="This release has a 12-hour clock with no AM or PM, so hours 1 to 7 were read as "
+            f"afternoon in {listed(clock.shifted_files)}. Allow for that when you compare with the files.",
         )
 
 

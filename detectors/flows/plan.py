@@ -11,7 +11,14 @@ from detectors.flows.formats.declaration import Portable
 from detectors.flows.formats.generic import GENERIC
 from detectors.flows.limits import Limits
 from detectors.flows.names import column_key
-from detectors.flows.proposing import Kind, counts_rows_or_time, propose_kind, propose_label, propose_roles
+from detectors.flows.proposing import (
+    Kind,
+    counts_rows_or_time,
+    identifies_flows,
+    propose_kind,
+    propose_label,
+    propose_roles,
+)
 from detectors.flows.roles import NO_COLUMN, SINGLE_ROLES, RoleChoices
 from detectors.flows.selection import FlowFile
 from detectors.flows.wording import listed, quoted
@@ -106,25 +113,24 @@ class Plan:
         # A column that has lost its role, such as the former label, must not slip in as a feature.
         ignored = [*self.format.ignored, *self._recognised.values(), self.format.flag or ""]
         declared: dict[str, Kind] = dict.fromkeys(self.format.categorical, "categorical")
-        if self.format.portable and self.format is not GENERIC:
+        if self.format.portable:
             declared |= dict.fromkeys(_columns_of(self.format.portable), "numeric")
         declared |= dict.fromkeys(ignored, "ignored")
         declared |= self._chosen_kinds()
         kinds = {}
         for key, values in self.values.items():
             kind = declared.get(key) or self._propose_kind(key, values)
-            if key not in self.roles.values() and (key in declared or kind == "ignored" or values.len()):
+            is_clear = key in declared or values.len() or identifies_flows(self.names[key])
+            if is_clear and key not in self.roles.values():
                 kinds[key] = kind
         return kinds
 
     def _propose_kind(self, key: str, values: pl.Series) -> Kind:
         kind = propose_kind(self.names[key], values)
-        if kind == "numeric" and self.format is GENERIC and counts_rows_or_time(values):
-            return "numeric" if self._is_portable(key) else "ignored"
-        return kind
-
-    def _is_portable(self, key: str) -> bool:
-        return self.format.portable is not None and key in _columns_of(self.format.portable)
+        if self.format is not GENERIC:
+            # Text that someone has added to a known format is more often a verdict than a measurement.
+            return "ignored" if kind == "categorical" else kind
+        return "ignored" if kind == "numeric" and counts_rows_or_time(values) else kind
 
 
 def _columns_of(portable: Portable) -> set[str]:
@@ -134,4 +140,4 @@ def _columns_of(portable: Portable) -> set[str]:
 def _first_values(key: str, files: Iterable[FlowFile]) -> pl.Series:
     heads = [file.table.head[key] for file in files if key in file.table.keys]
     rows = max(SAMPLED_CELLS // len(heads), 20)
-    return tidy(pl.concat([head.head(rows) for head in heads])).drop_nulls()
+    return tidy(pl.concat([head.head(rows) for head in heads], rechunk=True)).drop_nulls()

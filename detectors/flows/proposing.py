@@ -9,7 +9,7 @@ import polars as pl
 from detectors.flows.cells.network import ADDRESS
 from detectors.flows.cells.numbers import looks_numeric
 from detectors.flows.cells.text import share_matching
-from detectors.flows.cells.times import share_of_times
+from detectors.flows.cells.times import are_day_numbers, share_of_times
 from detectors.flows.formats.declaration import keys
 from detectors.flows.labels import FLAG_VALUES, is_benign_word
 from detectors.flows.names import column_key, words_of
@@ -28,15 +28,19 @@ ID_NAME = re.compile(
     r"(unnamed|level|indexlevel)\d*|index|idx|no|nr|num|row(no|num|number)?|(pk)?seq(id)?|(flow|row|record)id"
     r"|dataset|file(name)?|sourcefile|scenario|split|fold|difficulty(level)?"
 )
+ENDPOINT_NAME = re.compile(
+    r"(src|source|dst|dest|destination)(ip|addr|address|mac|port)(int|num|number|no|enc|encoded|\d)?|port(no|num|number)"
+)
 TIME_NAME = re.compile(
     r".*(timestamp|datetime).*|[sl]?time|ts|te|date|day|weekday|hour|minute|month|year|epoch"
     r"|(flow|date|time)?(start|end|stop|first|last)(time|date|seen|switched|ts|ms|milliseconds|seconds)?"
 )
 IDENTIFYING_WORDS = keys("""
     id uid uuid guid ip addr address mac host hostname port sport dport dsport
-    uri url query agent comment comments note notes description message info
+    uri url query agent comment comments remark remarks note notes description message info
 """)
 FEATURE_WORDS = keys("state flag flags service dir direction history app application method version")
+MOST_LABELS_EXAMINED = 500
 EPOCH_SECONDS = (9e8, 2.2e9)
 
 
@@ -49,37 +53,45 @@ def propose_kind(name: str, values: pl.Series) -> Kind:
     if share_matching(values, ADDRESS) > 0.5 or share_matching(values, r"\d:\d\d|^\d+[-/]\d+[-/]\d+$") > 0.5:
         return "ignored"
     is_free_text = values.n_unique() > max(10, values.len() / 2) or share_matching(values, r"^.{40}") > 0.5
-    return "ignored" if is_free_text or any(map(is_benign_word, values.unique())) else "categorical"
+    may_be_label = MAYBE_LABEL_NAME.fullmatch(column_key(name)) or _has_benign(values)
+    return "ignored" if is_free_text or may_be_label else "categorical"
 
 
 def identifies_flows(name: str) -> bool:
     """Whether the name is that of a label, an id, a time, an address, a port or free text."""
-    if any(pattern.fullmatch(column_key(name)) for pattern in (LABEL_NAME, ID_NAME, TIME_NAME)):
+    if any(
+        pattern.fullmatch(column_key(name)) for pattern in (LABEL_NAME, ID_NAME, ENDPOINT_NAME, TIME_NAME)
+    ):
         return True
     return any(word in IDENTIFYING_WORDS for word in words_of(name)[-1:])
 
 
 def counts_rows_or_time(values: pl.Series) -> bool:
     """Whether the numbers are row numbers or epoch times, under a name that does not say so."""
+    steps = values.cast(pl.Float64, strict=False).diff()
+    return (values.len() >= 20 and (steps == 1).sum() > 0.9 * values.len()) or _is_epoch(values)
+
+
+def _is_epoch(values: pl.Series) -> bool:
     numbers = values.cast(pl.Float64, strict=False).drop_nulls()
-    if numbers.len() >= 20 and (numbers.diff() == 1).sum() == numbers.len() - 1:
-        return True
     low, high = EPOCH_SECONDS
-    is_epoch = any(numbers.is_between(low * unit, high * unit).all() for unit in (1, 1e3, 1e6, 1e9))
-    return is_epoch and numbers.n_unique() > 2
+    units = (1, 1e3, 1e6, 1e9)
+    return numbers.n_unique() > 5 and any(numbers.is_between(low * unit, high * unit).all() for unit in units)
+
+
+def _has_benign(values: pl.Series) -> bool:
+    return any(is_benign_word(value) for value in values.unique().head(MOST_LABELS_EXAMINED))
 
 
 def propose_roles(values: Mapping[str, pl.Series], roles: Mapping[str, str]) -> dict[str, str]:
     """Adds the time and the hosts that show in the values, to the roles that show in the names."""
     roles = dict(roles)
-    if (
-        "time" in roles
-        and looks_numeric(values[roles["time"]])
-        and share_of_times(values[roles["time"]]) < 0.5
-    ):
-        del roles["time"]  # A duration, or seconds since some unknown start.
-    text = [key for key in values if key not in roles.values() and not looks_numeric(values[key])]
-    if times := [key for key in text if share_of_times(values[key].head(100)) > 0.9]:
+    if "time" in roles and _is_stopwatch(values[roles["time"]]):
+        del roles["time"]
+    free = [key for key in values if key not in roles.values()]
+    text = [key for key in free if not looks_numeric(values[key])]
+    times = [key for key in text if share_of_times(values[key].head(100)) > 0.9]
+    if times := times or [key for key in free if _is_epoch(values[key])]:
         roles.setdefault("time", times[0])
     addresses = [key for key in text if share_matching(values[key], ADDRESS) > 0.9]
     if len(addresses) == 2 and not {"source", "destination"} & roles.keys():
@@ -87,10 +99,15 @@ def propose_roles(values: Mapping[str, pl.Series], roles: Mapping[str, str]) -> 
     return roles
 
 
+def _is_stopwatch(values: pl.Series) -> bool:
+    """Whether a column named as a time holds durations, or seconds since some unknown start."""
+    return looks_numeric(values) and share_of_times(values) < 0.5 and not are_day_numbers(values)
+
+
 def propose_label(names: Mapping[str, str], values: Mapping[str, pl.Series]) -> str | None:
     """The label among the columns that have no other role, or None where none of them could be one."""
     named = [key for key in names if LABEL_NAME.fullmatch(key)]
-    with_benign = [key for key in names if any(map(is_benign_word, values[key].unique()))]
+    with_benign = [key for key in names if _has_benign(values[key])]
     likely = named + [
         key for key in with_benign if key not in named and (named or _may_be_label(key, values))
     ]
@@ -104,8 +121,8 @@ def propose_label(names: Mapping[str, str], values: Mapping[str, pl.Series]) -> 
         return None
     raise UnclearRoleError(
         "label",
-        f"Which column is the label? It could be {listed(quoted(names[key]) for key in possible)}. "
-        "Name one, or say that there is no label.".replace('" and "', '" or "'),
+        f"Which column is the label? The candidates are {listed(quoted(names[key]) for key in possible)}. "
+        "Name one, or say that there is no label.",
         [names[key] for key in possible],
     )
 
@@ -123,7 +140,7 @@ def _is_flag(values: pl.Series) -> bool:
 
 def _could_be_classes(key: str, names: Mapping[str, str], values: Mapping[str, pl.Series]) -> bool:
     kind = propose_kind(names[key], values[key])
-    if any(map(is_benign_word, values[key].unique())):
+    if _has_benign(values[key]) or MAYBE_LABEL_NAME.fullmatch(key):
         return True
     if kind == "categorical":
         return not set(words_of(names[key])) & set(FEATURE_WORDS)

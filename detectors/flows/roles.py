@@ -76,7 +76,9 @@ class RolesNeededError(BadFileError):
 class UnclearRoleError(Exception):
     """A bare question from one step of the import, which adds the roles and the preview to it."""
 
-    def __init__(self, field: Literal["label", "benign", "date_order"], question: str, candidates: list[str]):
+    def __init__(
+        self, field: Literal["label", "benign", "date_order"], question: str, candidates: list[str]
+    ) -> None:
         super().__init__(question)
         self.field = field
         self.candidates = candidates

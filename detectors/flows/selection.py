@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import polars as pl
+
 from detectors.errors import BadFileError
-from detectors.flows.cells.numbers import looks_numeric
-from detectors.flows.cells.text import tidy
+from detectors.flows.cells.numbers import NUMBER_LIKE
 from detectors.flows.formats import recognise
 from detectors.flows.formats.declaration import Format
 from detectors.flows.formats.generic import GENERIC
@@ -21,7 +22,7 @@ SIDE_NAME = re.compile(
     r"|\.(md|rst|pdf|docx?|html?|png|jpe?g|md5|sha\d+|py|ipynb|names|pcap(ng)?(\.\w+)?)$",
     re.IGNORECASE,
 )
-DATA_NAME = re.compile(r"\.(csv|tsv|binetflow|labeled|parquet)(\.(gz|bz2|xz))?( \(\d+\))?$", re.IGNORECASE)
+DATA_NAME = re.compile(r"\.(csv|tsv|binetflow|log|labeled|jsonl?)(\.(gz|bz2|xz))?( \(\d+\))?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,16 @@ def select_files(inputs: Sequence[Input], scratch: Path, limits: Limits) -> tupl
             try:
                 files.append(_recognised(open_table(part, scratch, limits)))
             except NotATableError as refusal:
-                if DATA_NAME.search(part.name) and part.peek(1024).strip():
-                    raise  # To skip what is named as data would lose flows.
+                if _seems_data(part):
+                    raise  # To skip it would lose flows.
                 refusals.append(refusal)
                 skipped.append(part.name)
     if not files:
         raise refusals[0]
 
-    main = max(files, key=lambda file: (file.format is not GENERIC, _numeric_columns(file)))
+    main = next((file for file in files if file.format is not GENERIC), None) or max(
+        files, key=_numeric_columns
+    )
     fitting = [_fitted(file, main) for file in files]
     skipped += [file.table.name for file, fit in zip(files, fitting, strict=True) if not fit]
     return [file for file in fitting if file], sorted(skipped)
@@ -62,6 +65,12 @@ def _parts(source: Source, scratch: Path) -> list[Source]:
         return [source]
 
 
+def _seems_data(source: Source) -> bool:
+    start = source.peek(8192)
+    digits = len(re.findall(rb"\d", start))
+    return bool(DATA_NAME.search(source.name)) and digits > len(start) / 10
+
+
 def _recognised(table: RawTable) -> FlowFile:
     known = recognise(table.keys)
     if known is not GENERIC:
@@ -70,7 +79,8 @@ def _recognised(table: RawTable) -> FlowFile:
 
 
 def _numeric_columns(file: FlowFile) -> int:
-    return sum(looks_numeric(tidy(column).drop_nulls()) for column in file.table.head.head(100))
+    is_number = pl.all().str.strip_chars().str.contains(NUMBER_LIKE)
+    return sum(file.table.head.head(100).select(is_number.sum() * 2 > pl.len()).row(0))
 
 
 def _fitted(file: FlowFile, main: FlowFile) -> FlowFile | None:

@@ -1,6 +1,7 @@
 """The one pass over the text: types each batch, and parks it on disk until the whole dataset is known."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import polars as pl
@@ -28,7 +29,8 @@ class Stager:
         """Returns the number of flows in the file."""
         typist = Typist(table, self.plan, self.tally)
         rows = 0
-        for batch in table.batches(self.plan.keys_of("numeric") if typist.mark == "point" else ()):
+        numeric = set(self.plan.keys_of("numeric") if typist.mark == "point" else ())
+        for batch in _read_ahead(table.batches(numeric)):
             if batch.is_empty():
                 continue
             path = self._scratch / f"{len(self._parts)}.arrow"
@@ -44,3 +46,12 @@ class Stager:
 
     def scan(self) -> pl.LazyFrame:
         return pl.concat(self._parts, how="diagonal")
+
+
+def _read_ahead(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Unpacks and parses the next batch while this one is typed and written."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = reader.submit(next, batches, None)
+            yield batch

@@ -1,5 +1,6 @@
 """Turns batches of cells into typed columns, and counts the cells that hold no value."""
 
+import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -7,10 +8,11 @@ import polars as pl
 
 from detectors.errors import BadFileError
 from detectors.flows import columns
-from detectors.flows.cells.network import to_ports, to_protocols, without_zero_decimals
+from detectors.flows.cells.network import to_ports, to_protocols
 from detectors.flows.cells.numbers import (
     LOST_DECIMAL_POINT,
     NO_VALUE,
+    as_codes,
     find_decimal_mark,
     first_unclear,
     to_numbers,
@@ -24,7 +26,10 @@ from detectors.flows.roles import DecimalMark
 from detectors.flows.wording import quoted
 
 FEW_BAD_CELLS = 5
-FEW_BAD_SHARE = 0.1
+BAD_NUMBER_SHARE = 0.1
+BAD_TIME_SHARE = 0.5
+NOT_A_NUMBER = "is not a number. Correct the cells, or mark the column as categorical or ignored"
+NOT_A_TIME = "is not a date and time. Write times as 2024-01-31 23:59:59, or say that there is no time"
 
 
 @dataclass
@@ -65,14 +70,14 @@ class Typist:
         typed = {
             columns.SOURCE: text("source"),
             columns.DESTINATION: text("destination"),
-            columns.SOURCE_PORT: self._ports(text("source_port")),
-            columns.DESTINATION_PORT: self._ports(text("destination_port")),
+            columns.SOURCE_PORT: self._ports(batch, "source_port"),
+            columns.DESTINATION_PORT: self._ports(batch, "destination_port"),
             columns.PROTOCOL: to_protocols(text("protocol")),
             columns.LABEL: self._labels(batch, text("label")),
         }
         typed |= {key: self._numbers(batch, key) for key in self.plan.keys_of("numeric")}
         typed |= {key: _text_of(batch, key) for key in self.plan.keys_of("categorical")}
-        times = self._times(batch, text("time"))
+        times = self._times(batch)
         if self.plan.format.end:
             ends = read_times(_text_of(batch, self.plan.format.end))
             typed[columns.DURATION] = (ends[DAY_FIRST] - times[DAY_FIRST]).dt.total_seconds(fractional=True)
@@ -80,15 +85,13 @@ class Typist:
 
     def refuse_many_bad_cells(self, rows: int) -> None:
         for key, bad in self._bad.items():
-            if bad.count <= max(FEW_BAD_CELLS, FEW_BAD_SHARE * rows) and bad.count < rows:
-                continue
-            if key == self.plan.roles.get("time"):
-                advice = (
-                    "is not a date and time. Write times as 2024-01-31 23:59:59, or say that there is no time"
+            is_time = key == self.plan.roles.get("time")
+            tolerated = max(FEW_BAD_CELLS, rows * (BAD_TIME_SHARE if is_time else BAD_NUMBER_SHARE))
+            if bad.count > tolerated or bad.count == rows:
+                raise BadFileError(
+                    f"{bad.first} {NOT_A_TIME if is_time else NOT_A_NUMBER}. "
+                    f"The column has {bad.count:,} such cells in {rows:,}."
                 )
-            else:
-                advice = "is not a number. Correct the cells, or mark the column as categorical or ignored"
-            raise BadFileError(f"{bad.first} {advice}. The column has {bad.count:,} such cells in {rows:,}.")
 
     def _find_mark(self) -> DecimalMark:
         head = self.table.head
@@ -97,30 +100,28 @@ class Typist:
         mark = find_decimal_mark(values.drop_nulls(), self.table.separator)
         if mark is None:
             raise BadFileError(
-                f"In {self.table.name}, the mark in {quoted(first_unclear(values))} could set off decimals or "
-                "thousands. Set the decimal mark to point or comma."
+                f"In {self.table.name}, the mark in {quoted(first_unclear(values))} could set off "
+                "decimals or thousands. Set the decimal mark to point or comma."
             )
         return mark
 
     def _numbers(self, batch: pl.DataFrame, key: str) -> pl.Series:
         name = self.plan.names[key]
         numbers = batch[key] if key in batch and batch[key].dtype == pl.Float64 else self._parse(batch, key)
-        finite = numbers.is_finite()
-        if finite.all():
+        if math.isfinite(numbers.sum()):
             return numbers
-        self.tally.not_finite[name] += int((~finite).sum())
-        return numbers.set(~finite.fill_null(True), None)
+        not_finite = ~numbers.is_finite().fill_null(True)
+        self.tally.not_finite += Counter({name: int(not_finite.sum())})
+        return numbers.set(not_finite, None)
 
     def _parse(self, batch: pl.DataFrame, key: str) -> pl.Series:
-        if key in batch and self.mark == "point":
-            numbers = batch[key].cast(pl.Float64, strict=False)
-            if numbers.null_count() == batch[key].null_count():
-                return numbers
-        text = _text_of(batch, key)
-        numbers = to_numbers(text, self.mark)
-        if key in batch:
-            is_nan = batch[key].str.contains(r"(?i)^\s*nan\s*$") | text.str.contains(NO_VALUE)
-            numbers = numbers.set(is_nan.fill_null(False), float("nan"))
+        cells = _cells_of(batch, key)
+        numbers = to_numbers(cells, self.mark)
+        if numbers.null_count() == cells.null_count():
+            return numbers
+        text = tidy(cells)
+        numbers = numbers.fill_null(to_numbers(text, self.mark))
+        numbers = numbers.set(text.str.contains(NO_VALUE).fill_null(False), float("nan"))
         bad = numbers.is_null() & text.is_not_null()
         if not bad.any():
             return numbers
@@ -134,25 +135,33 @@ class Typist:
         self.tally.not_numbers[self.plan.names[key]] += int(bad.sum())
         return numbers
 
-    def _times(self, batch: pl.DataFrame, text: pl.Series) -> pl.DataFrame:
-        if "date" in batch and text.name != "date" and text.head(1).str.contains(r"^\d\d?:\d\d").any():
-            text = (_text_of(batch, "date") + " " + text).alias(text.name)
-        times = read_times(text)
-        self._note_bad(
-            batch, text, times[DAY_FIRST].is_null() & times[MONTH_FIRST].is_null() & text.is_not_null()
-        )
+    def _times(self, batch: pl.DataFrame) -> pl.DataFrame:
+        cells = _cells_of(batch, self.plan.roles.get("time"))
+        if "date" in batch and cells.drop_nulls().head(1).str.contains(r"^\s*\d\d?:\d\d").any():
+            cells = (_text_of(batch, "date") + " " + cells).alias(cells.name)
+        times = read_times(cells)
+        unread = times[DAY_FIRST].is_null() & times[MONTH_FIRST].is_null() & cells.is_not_null()
+        if unread.any():
+            self._note_bad(batch, cells, unread & tidy(cells).is_not_null())
         return times
 
-    def _ports(self, text: pl.Series) -> pl.Series:
-        ports = to_ports(text)
-        if lost := ports.null_count() - text.null_count():
-            self.tally.not_ports[self.plan.names[text.name]] += lost
-        return ports
+    def _ports(self, batch: pl.DataFrame, role: str) -> pl.Series:
+        cells = _cells_of(batch, self.plan.roles.get(role))
+        ports = cells.cast(pl.UInt16, strict=False).cast(pl.Int32)
+        if ports.null_count() == cells.null_count():
+            return ports
+        odd = (ports.is_null() & cells.is_not_null()).arg_true()
+        text = tidy(cells.gather(odd))
+        spelled = to_ports(text, self.mark)
+        self.tally.not_ports += Counter(
+            {self.plan.names[cells.name]: spelled.null_count() - text.null_count()}
+        )
+        return ports.scatter(odd, spelled)
 
     def _labels(self, batch: pl.DataFrame, text: pl.Series) -> pl.Series:
-        labels = without_zero_decimals(text).fill_null(BLANK)
+        labels = as_codes(text).fill_null(BLANK)
         if self.plan.flag and text.has_nulls():
-            flags = without_zero_decimals(_text_of(batch, self.plan.flag))
+            flags = as_codes(_text_of(batch, self.plan.flag))
             benign = [flag for flag in flags.drop_nulls().unique() if flag == "0" or is_benign_word(flag)]
             labels = labels.set(text.is_null() & flags.is_in(benign).fill_null(False), columns.BENIGN)
         self.tally.labels.update(dict(labels.alias("label").value_counts().iter_rows()))
@@ -170,8 +179,12 @@ class Typist:
         return f"{self.table.name}, line {batch[LINE][row]:,}, column {column}: {quoted(text[row])}"
 
 
-def _text_of(batch: pl.DataFrame, key: str | None) -> pl.Series:
+def _cells_of(batch: pl.DataFrame, key: str | None) -> pl.Series:
     """All null for a column that this file lacks."""
     if key is None or key not in batch:
         return pl.repeat(None, batch.height, dtype=pl.String, eager=True)
-    return tidy(batch[key].cast(pl.String))
+    return batch[key].cast(pl.String)
+
+
+def _text_of(batch: pl.DataFrame, key: str | None) -> pl.Series:
+    return tidy(_cells_of(batch, key))

@@ -2,10 +2,10 @@
 
 import hashlib
 import shutil
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import zip_longest
 from pathlib import Path
 
 import polars as pl
@@ -26,13 +26,13 @@ class Origin:
     """What a table's manifest says that its flows cannot."""
 
     identity: str
-    """Text that fixes the content, such as a parent's hash and the parameters that derive this table from it."""
+    """Text that fixes the content, such as a parent table's hash and the parameters of the derivation."""
     format: str
     file_names: Sequence[str]
     families: Mapping[str, str]
     """A label that is not here is its own family."""
     synthetic: Synthetic = "no"
-    skipped_lines: Sequence[dict[str, int]] = ()
+    skipped_lines: Mapping[str, dict[str, int]] = field(default_factory=dict)
     skipped_files: Sequence[str] = ()
     roles: RoleChoices = field(default_factory=RoleChoices)
     preview: Preview = field(default_factory=Preview)
@@ -41,34 +41,30 @@ class Origin:
 
 def write_table(flows: pl.LazyFrame, into: Path, origin: Origin) -> FlowTable:
     """`flows` has the columns of `columns.py`, then the features: Float64 or String."""
-    with removed_on_failure(into):
+    with scratch_folder(into) as scratch:
         rows_per_group = CELLS_PER_ROW_GROUP // flows.collect_schema().len()
         flows.sink_parquet(
-            into / FLOWS_FILE, compression="lz4", statistics=False, row_group_size=rows_per_group
+            scratch / FLOWS_FILE, compression="lz4", statistics=False, row_group_size=rows_per_group
         )
-        survey = take_survey(pl.scan_parquet(into / FLOWS_FILE, glob=False), origin.families)
-        (into / PROFILE_FILE).write_text(make_profile(survey).model_dump_json(), encoding="utf-8")
-        (into / MANIFEST_FILE).write_text(
-            _manifest(survey, origin).model_dump_json(indent=1), encoding="utf-8"
-        )
+        survey = take_survey(pl.scan_parquet(scratch / FLOWS_FILE, glob=False), origin.families)
+        (scratch / PROFILE_FILE).write_text(make_profile(survey).model_dump_json(), encoding="utf-8")
+        (scratch / MANIFEST_FILE).write_text(_manifest(survey, origin).model_dump_json(), encoding="utf-8")
+        for name in (FLOWS_FILE, PROFILE_FILE, MANIFEST_FILE):
+            (scratch / name).replace(into / name)
     return FlowTable.open(into)
 
 
 @contextmanager
-def removed_on_failure(folder: Path) -> Iterator[None]:
-    """Makes the folder, and on failure takes away whatever was not there before."""
-    is_new = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    ours = [
-        folder / name for name in (FLOWS_FILE, PROFILE_FILE, MANIFEST_FILE) if not (folder / name).exists()
-    ]
+def scratch_folder(into: Path) -> Iterator[Path]:
+    """A place for unfinished work, so that a failure leaves `into` as it was, or not there at all."""
+    is_new = not into.exists()
+    into.mkdir(parents=True, exist_ok=True)
     try:
-        yield
+        with tempfile.TemporaryDirectory(dir=into, prefix=".") as scratch:
+            yield Path(scratch)
     except BaseException:
         if is_new:
-            shutil.rmtree(folder, ignore_errors=True)
-        for path in ours:
-            path.unlink(missing_ok=True)
+            shutil.rmtree(into, ignore_errors=True)
         raise
 
 
@@ -76,13 +72,16 @@ def _manifest(survey: Survey, origin: Origin) -> Manifest:
     def has(*names: str) -> bool:
         return all(survey.missing[name] < survey.rows for name in names)
 
-    skipped = zip_longest(origin.file_names, origin.skipped_lines, fillvalue={})
     return Manifest(
         hash=hashlib.sha256(origin.identity.encode()).hexdigest(),
         format=origin.format,
         files=[
-            SourceFile(name=name, rows=survey.file_rows.get(position, 0), skipped_lines=lines)
-            for position, (name, lines) in enumerate(skipped)
+            SourceFile(
+                name=name,
+                rows=survey.file_rows.get(position, 0),
+                skipped_lines=origin.skipped_lines.get(name, {}),
+            )
+            for position, name in enumerate(origin.file_names)
         ],
         rows=survey.rows,
         classes=survey.classes,

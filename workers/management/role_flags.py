@@ -4,7 +4,21 @@ from argparse import ArgumentParser
 from collections.abc import Mapping
 from typing import Any, get_args
 
-from detectors.flows.roles import NO_COLUMN, SINGLE_ROLES, DateOrder, DecimalMark, RoleChoices
+from detectors.errors import FlowjuryError
+from detectors.flows.roles import (
+    NO_COLUMN,
+    SINGLE_ROLES,
+    DateOrder,
+    DecimalMark,
+    RoleChoices,
+    RolesNeededError,
+)
+
+ANSWERS = {
+    "label": "--label COLUMN or --no-label",
+    "benign": "--benign LABEL or --no-benign",
+    "date_order": "--date-order",
+}
 
 
 def add_role_arguments(parser: ArgumentParser) -> None:
@@ -30,3 +44,10 @@ def add_role_arguments(parser: ArgumentParser) -> None:
 def roles_from(options: Mapping[str, Any]) -> RoleChoices:
     given = {role: options.get(f"role_{role}") for role in RoleChoices.model_fields}
     return RoleChoices.model_validate({role: value for role, value in given.items() if value is not None})
+
+
+def refusal_text(error: FlowjuryError) -> str:
+    """The error's message, and for a question about roles the flag that answers it."""
+    if isinstance(error, RolesNeededError):
+        return f"{error} Use {ANSWERS[error.proposal.field]}."
+    return str(error)

@@ -27,7 +27,7 @@ def confined_classes(survey: Survey) -> Iterator[Finding]:
     if confined:
         yield Finding(
             code="confined_class",
-            message=f"Confined to under a quarter of the capture's time: {listed(map(quoted, confined))}. "
+            message=f"Confined to under a quarter of the capture: {listed(map(quoted, confined))}. "
             "A split by time can leave such a class out of training or out of the test. Use the class-time "
             "split, and remember that training and test then share the same episode.",
             classes=confined,
@@ -40,8 +40,8 @@ def tiny_classes(survey: Survey) -> Iterator[Finding]:
         sizes = listed(f"{quoted(label)} ({size})" for label, size in tiny.items())
         yield Finding(
             code="tiny_class",
-            message=f"Too few flows to measure: {sizes}. One test flow can swing such a class's score, and the "
-            "macro averages with it. Group it with a related class, or leave it out.",
+            message=f"Too few flows to measure: {sizes}. One test flow can swing such a class's score, "
+            "and the macro averages with it. Group it with a related class, or leave it out.",
             classes=list(tiny),
         )
 
@@ -50,14 +50,14 @@ def missing_labels(survey: Survey) -> Iterator[Finding]:
     if not survey.classes:
         yield Finding(
             code="unlabelled",
-            message="The flows have no labels, so a trained model can score them but none can learn from them. "
+            message="The flows have no labels, so a model can score them but not learn from them. "
             "If a column does hold labels, name it as the label.",
         )
     elif missing := survey.missing[columns.LABEL]:
         yield Finding(
             code="missing_labels",
-            message=f"There is no label on {counted(missing, 'flow')}. Such flows are kept, but never trained on "
-            "or tested. If a blank means benign, add the blank to the benign labels.",
+            message=f"There is no label on {counted(missing, 'flow')}. Such flows are kept, but never "
+            "trained on or tested. If a blank means benign, add the blank to the benign labels.",
         )
 
 
@@ -66,6 +66,6 @@ def missing_times(survey: Survey) -> Iterator[Finding]:
     if 0 < missing < survey.rows:
         yield Finding(
             code="missing_times",
-            message=f"The time of {counted(missing, 'flow')} is missing or impossible, such as a date in 1970. "
+            message=f"The time of {counted(missing, 'flow')} is missing or impossible, as 1970 is. "
             "Such flows are kept without a time. Correct the times if you need those flows in order.",
         )

@@ -42,7 +42,7 @@ def giveaway_features(survey: Survey) -> Iterator[Finding]:
         code="giveaway_feature",
         message=f"One feature alone picks out {listed(cases)}, by balanced accuracy on a sample. "
         + (f"Nearly as telling: {listed(map(quoted, others))}. " if others else "")
-        + "That is often a trace of how the traffic was made. Exclude the features and see whether scores hold.",
+        + "That is often a trace of how the traffic was made. Exclude them and see whether scores hold.",
         columns=names,
         classes=list(dict.fromkeys(label for target in found for label in targets[target])),
     )
@@ -113,8 +113,8 @@ def sorted_by_label(survey: Survey) -> Iterator[Finding]:
     if shuffled_changes >= FEWEST_CHANGES and changes < BUNCHED * shuffled_changes:
         yield Finding(
             code="sorted_by_label",
-            message=f"The order of the rows gives the label away: it changes {changes:,} times from one row to "
-            f"the next, against {shuffled_changes:,.0f} in shuffled rows. A detector that sees neighbouring "
+            message=f"The order of the rows gives the label away: it changes {changes:,} times from one "
+            f"row to the next, against {shuffled_changes:,.0f} in shuffled rows. A detector that sees nearby "
             "rows would read the answer there, so use a window of 1 and the grouped split.",
             classes=list(survey.classes),
         )

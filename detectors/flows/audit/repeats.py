@@ -14,9 +14,9 @@ def duplicates(survey: Survey) -> Iterator[Finding]:
     if repeats := survey.rows - survey.fingerprints[FINGERPRINT].n_unique():
         yield Finding(
             code="duplicates",
-            message=f"The features of {counted(repeats, 'flow')} ({repeats / survey.rows:.1%}) repeat those of an "
-            "earlier flow. A copy in training lets a detector recall a test flow: avoid the random split, "
-            "or remove duplicates.",
+            message=f"The features of {counted(repeats, 'flow')} ({repeats / survey.rows:.1%}) repeat "
+            "those of an earlier flow. A copy in training lets a detector recall a test flow: avoid the "
+            "random split, or remove duplicates.",
         )
 
 
@@ -27,8 +27,8 @@ def conflicting_labels(survey: Survey) -> Iterator[Finding]:
     if len(families) < 2:
         return
     codes = pl.Series([families.index(survey.families[name]) for name in names], dtype=pl.UInt32)
-    flows = survey.fingerprints.drop_nulls()
-    flows = flows.with_columns(family=codes.gather(flows[columns.LABEL])).lazy()
+    labelled = survey.fingerprints.drop_nulls()
+    flows = labelled.with_columns(family=codes.gather(labelled[columns.LABEL])).lazy()
     mixed = flows.group_by(FINGERPRINT).agg(mixed=pl.min("family") != pl.max("family")).filter("mixed")
     counts = (
         flows.join(mixed, FINGERPRINT, "semi").group_by(columns.LABEL).len().sort(columns.LABEL).collect()
@@ -38,9 +38,9 @@ def conflicting_labels(survey: Survey) -> Iterator[Finding]:
         labels = [names[position] for position in counts[columns.LABEL]]
         yield Finding(
             code="conflicting_labels",
-            message=f"{total:,} flows ({total / survey.rows:.1%}) have the same features as a flow of another "
-            f"class, among {listed(map(quoted, labels))}. No detector that sees one flow at a time can get "
-            "them all right: group those classes, or use a detector that sees context.",
+            message=f"{total:,} flows ({total / survey.rows:.1%}) have the same features as a flow of "
+            f"another class, among {listed(map(quoted, labels))}. No detector that sees one flow at a time "
+            "can get them all right: group those classes, or use a detector that sees context.",
             classes=labels,
         )
 
@@ -54,7 +54,7 @@ def constant_columns(survey: Survey) -> Iterator[Finding]:
     if constant and survey.rows > 1:
         yield Finding(
             code="constant_columns",
-            message=f"The same in every flow: {listed(map(quoted, constant))}. A detector learns nothing from a "
-            "constant column, so excluding it costs nothing.",
+            message=f"The same in every flow: {listed(map(quoted, constant))}. A detector learns nothing "
+            "from a constant column, so excluding it costs nothing.",
             columns=constant,
         )

@@ -2,6 +2,10 @@
 
 import polars as pl
 
+from detectors.flows.cells.numbers import as_codes, to_numbers
+from detectors.flows.cells.text import map_distinct
+from detectors.flows.roles import DecimalMark
+
 ADDRESS = r"(?i)^(\d{1,3}(\.\d{1,3}){3}(:\d+)?|[0-9a-f]{0,4}(:[0-9a-f]{0,4}){3,7}|[0-9a-f:]*::[0-9a-f:]*)$"
 HIGHEST_PORT = 65_535
 # IANA's numbers, for the protocols that captures commonly hold.
@@ -25,25 +29,16 @@ PROTOCOLS = {
     "112": "vrrp",
     "132": "sctp",
 }
-WHOLE_NUMBER = r"^(\d+)[.,]0+$"
 
 
-def without_zero_decimals(text: pl.Series) -> pl.Series:
-    """A code such as 6 becomes 6.0 when it passes through a data frame."""
-    return text.str.replace(WHOLE_NUMBER, "$1")
-
-
-def to_ports(text: pl.Series) -> pl.Series:
+def to_ports(text: pl.Series, mark: DecimalMark) -> pl.Series:
     """Null where a cell is no port."""
-    ports = text.cast(pl.Int64, strict=False)
+    ports = to_numbers(text, mark)
     if ports.null_count() > text.null_count():
-        digits = without_zero_decimals(text).str.replace(r"^(\d\d?)[.,' \u00a0\u202f](\d{3})$", "$1$2")
-        hexadecimal = text.str.extract(r"^0[xX]([0-9a-fA-F]{1,8})$").str.to_integer(base=16)
-        ports = digits.cast(pl.Int64, strict=False).fill_null(hexadecimal)
-    return ports.set(~ports.is_between(0, HIGHEST_PORT).fill_null(True), None).cast(pl.Int32)
+        ports = ports.fill_null(text.str.extract(r"^0[xX]([0-9a-fA-F]{1,8})$").str.to_integer(base=16))
+    is_port = ports.is_between(0, HIGHEST_PORT) & (ports == ports.floor())
+    return ports.set(~is_port.fill_null(True), None).cast(pl.Int32)
 
 
 def to_protocols(text: pl.Series) -> pl.Series:
-    distinct = text.unique()
-    names = without_zero_decimals(distinct).str.to_lowercase().replace(PROTOCOLS)
-    return text.replace_strict(distinct, names, return_dtype=pl.String)
+    return map_distinct(text, lambda distinct: as_codes(distinct).str.to_lowercase().replace(PROTOCOLS))

@@ -2,20 +2,36 @@
 
 import polars as pl
 
-from detectors.flows.cells.text import share_matching
+from detectors.flows.cells.text import map_distinct, share_matching
 from detectors.flows.roles import DecimalMark
 
 SPACES = "[ '\u2019\u00a0\u202f]"
 NUMBER_LIKE = rf"(?i)^[-+\u2212]?((\d|[.,]\d)([\d.,]|{SPACES})*(e[-+]?\d+)?|inf|infinity|\u221e)$"
 NO_VALUE = r"(?i)^([-+]?(inf|infinity|\u221e)|#[a-z/0]+[!?]|none)$"
+WITH_UNIT = r"^-?\d[\d.,]*( \p{L}+|\s?%|[mu\u00b5]?s|[kmg]b)$"
+ADDRESS_OR_DATE = r"^(\d{1,3}(\.\d{1,3}){3}|\d\d?\.\d\d?\.\d{2,4}|\d{4}\.\d\d\.\d\d)$"
 LOST_DECIMAL_POINT = r"^-?\d{1,3}(\.\d{3}){2,}$"
 MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (r"\.", ","), "comma": (",", r"\.")}
 """As patterns: the decimal mark, and the mark that groups thousands beside it."""
 
 
 def looks_numeric(values: pl.Series) -> bool:
-    """A few bad cells do not turn a column of numbers into categories."""
-    return share_matching(values, NUMBER_LIKE) + share_matching(values, NO_VALUE) >= 0.6
+    """Neither a few bad cells nor a unit beside each number turns a column of numbers into categories."""
+    if share_matching(values, ADDRESS_OR_DATE) > 0.9:
+        return False
+    values = values.filter(values.str.to_lowercase() != "none")
+    return share_matching(values, f"{NUMBER_LIKE}|{NO_VALUE}|{WITH_UNIT}") >= 0.6
+
+
+def as_codes(text: pl.Series) -> pl.Series:
+    """A code such as 6 becomes 6.0 when it passes through a data frame. This undoes that."""
+
+    def convert(distinct: pl.Series) -> pl.Series:
+        numbers = distinct.str.replace(",0$", "").cast(pl.Float64, strict=False)
+        codes = numbers.cast(pl.Int32, strict=False)
+        return codes.cast(pl.String).zip_with((codes == numbers).fill_null(False), distinct)
+
+    return map_distinct(text, convert)
 
 
 def to_numbers(text: pl.Series, mark: DecimalMark) -> pl.Series:

@@ -1,5 +1,7 @@
 """Cells as text, and the many ways to write that one is empty."""
 
+from collections.abc import Callable
+
 import polars as pl
 
 PADDING = " \t\r\n\u00a0\u202f\ufeff\u200b"
@@ -8,11 +10,25 @@ MISSING = ["", "-", "--", "?", "(empty)", "na", "n/a", "#n/a", "nan", "null", "n
 
 def tidy(cells: pl.Series) -> pl.Series:
     """Without padding, and null where the cell says that it is empty."""
+    return map_distinct(cells, _tidy)
+
+
+def map_distinct(cells: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Converts each distinct text once, since most columns have few."""
     distinct = cells.unique()
-    text = distinct.str.strip_chars(PADDING).str.normalize("NFC")
-    text = text.set(text.str.to_lowercase().is_in(MISSING).fill_null(False), None)
+    text = convert(distinct)
     return cells if text.equals(distinct) else cells.replace_strict(distinct, text, return_dtype=pl.String)
 
 
+def _tidy(cells: pl.Series) -> pl.Series:
+    text = pl.first().str.strip_chars(PADDING)
+    if (cells.str.len_bytes() != cells.str.len_chars()).any():
+        text = text.str.normalize("NFC")
+    lower = text.str.to_lowercase()
+    # A spreadsheet writes TRUE where the file had true.
+    tidied = pl.when(lower.is_in(["true", "false"])).then(lower).when(~lower.is_in(MISSING)).then(text)
+    return cells.to_frame().select(tidied).to_series()
+
+
 def share_matching(values: pl.Series, pattern: str) -> float:
-    return values.str.contains(pattern).sum() / max(values.len(), 1)
+    return int(values.str.contains(pattern).sum()) / max(values.len(), 1)

@@ -5,6 +5,8 @@ from datetime import date, datetime
 
 import polars as pl
 
+from detectors.flows.cells.text import PADDING, share_matching
+
 DAY_FIRST = "@day_first"
 MONTH_FIRST = "@month_first"
 EXPLICIT_CLOCK = "@explicit_clock"
@@ -21,27 +23,31 @@ WITH_CLOCK = (
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
-def read_times(text: pl.Series) -> pl.DataFrame:
+def read_times(cells: pl.Series) -> pl.DataFrame:
     """Each cell read day first and month first, in UTC where it has a zone. Null where it is no time."""
-    first = text.drop_nulls().head(1)
+    first = cells.drop_nulls().head(1)
     if first.str.contains(r"^\d{4}\D").all():
         for layout in YEAR_FIRST:
             if not first.str.to_datetime(layout, strict=False).has_nulls():
-                times = text.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
-                if times.null_count() == text.null_count():
+                times = cells.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
+                if times.null_count() == cells.null_count():
                     return _one_way(times, explicit=False)
+    text = cells.str.strip_chars(PADDING)
     epochs = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    if epochs.count() * 2 > text.count():
+    if epochs.count() * 2 > text.count() and not are_day_numbers(text):
         return _read_epochs(text, epochs)
-    cells = text.alias("text").to_frame()
-    return cells.join(_read_spelled(text.drop_nulls().unique()), "text", "left", maintain_order="left").drop(
-        "text"
-    )
+    spelled = _read_spelled(text.drop_nulls().unique())
+    return text.to_frame("text").join(spelled, "text", "left", maintain_order="left").drop("text")
 
 
 def possible(times: pl.Expr) -> pl.Expr:
     """Null for the times that no capture has, such as the 1970 of an unset clock."""
     return pl.when(times.is_between(EARLIEST, LATEST)).then(times)
+
+
+def are_day_numbers(text: pl.Series) -> bool:
+    """Whether these look like a spreadsheet's dates without their formatting, such as 45361.33."""
+    return share_matching(text.drop_nulls().head(1000), r"^(3[3-9]|4\d)\d{3}([.,]\d+)?$") == 1
 
 
 def share_of_times(values: pl.Series) -> float:

@@ -118,7 +118,7 @@ CIC_2017 = Format(
         "destination_port": "dstport",
         "protocol": "protocol",
     },
-    ignored=keys("flowid fwdheaderlen1 attemptedcategory"),
+    ignored=keys("id flowid fwdheaderlen1 attemptedcategory"),
     portable=Portable(
         {"flowduration": 1e-6}, {"totfwdpkt": 1, "totbwdpkt": 1}, {"totlenfwdpkt": 1}, {"totlenbwdpkt": 1}
     ),

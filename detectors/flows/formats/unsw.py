@@ -43,6 +43,7 @@ UNSW_PARTITION = Format(
     name="unsw-nb15-partition",
     signature=keys("sbytes dbytes smean dmean sinpkt"),
     roles={"label": "attackcat", "protocol": "proto"},
+    ignored=keys("id"),
     flag="label",
     categorical=keys("state service"),
     portable=PORTABLE,

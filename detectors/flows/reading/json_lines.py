@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import polars as pl
@@ -31,7 +31,9 @@ class JsonLinesTable(RawTable):
         # Logs leave out what is unset, so a known format says which fields to expect.
         known = _format_of({column_key(".".join(field)) for field in found})
         self._only = known.only_events
-        self._fields = list(known.json_fields or found)
+        labels = (known.roles.get("label"), known.flag)
+        expected = [*known.json_fields, *(field for field in found if column_key(".".join(field)) in labels)]
+        self._fields = expected if known.json_fields else list(found)
         if not self._fields:
             raise NotATableError(f"{source.name} holds no records.")
         super().__init__(source, [".".join(field) for field in self._fields], limits)
@@ -49,20 +51,30 @@ class JsonLinesTable(RawTable):
 
     def _parse(self, lines: dict[int, str]) -> pl.DataFrame:
         try:
-            records = pl.read_ndjson("\n".join(lines.values()).encode(), schema=_schema(self._fields))
-            numbers = pl.Series(LINE, list(lines), pl.UInt32)
-            cells = [_cell(field).alias(key) for field, key in zip(self._fields, self.keys, strict=True)]
-            frame = records.select(cells).with_columns(numbers)
+            frame = self._cells(lines.values())
+        except pl.exceptions.PolarsError:
+            # Python names the line at fault, and takes the NaN that strict JSON forbids.
+            frame = self._cells_of_records(_parse_each(self.name, lines))
+        frame = frame.with_columns(pl.Series(LINE, list(lines), pl.UInt32))
+        if self._only:
+            key, kind = self._only
+            frame = frame.filter(pl.col(key).str.strip_chars().str.to_lowercase() == kind)
+            self.skip("other event", len(lines) - frame.height)
+        return frame
+
+    def _cells(self, lines: Iterable[str]) -> pl.DataFrame:
+        records = pl.read_ndjson("\n".join(lines).encode(), schema=_schema(self._fields))
+        return records.select(
+            _cell(field).alias(key) for field, key in zip(self._fields, self.keys, strict=True)
+        )
+
+    def _cells_of_records(self, records: list[dict[str, Any]]) -> pl.DataFrame:
+        try:
+            return self._cells(map(json.dumps, records))
         except pl.exceptions.PolarsError as error:
-            _parse_each(self.name, lines)
             raise BadFileError(
                 f"The records of {self.name} differ too much in shape to be a table."
             ) from error
-        if self._only:
-            key, kind = self._only
-            frame = frame.filter(pl.col(key).str.to_lowercase() == kind)
-            self.skip("other event", len(lines) - frame.height)
-        return frame
 
 
 def _format_of(keys: set[str]) -> Format:
@@ -77,10 +89,10 @@ def _numbered_lines(block: bytes, first: int) -> dict[int, str]:
 
 
 def _parse_each(name: str, lines: dict[int, str]) -> list[dict[str, Any]]:
-    records = []
+    records: list[dict[str, Any]] = []
     for number, line in lines.items():
         try:
-            record = json.loads(line)
+            record = json.loads(line, parse_constant=str)
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):

@@ -24,7 +24,8 @@ class Layout:
     header: list[str]
     lines_above: int
     """Titles and comments."""
-    has_header_line: bool = True
+    header_lines: int = 1
+    """None in UNSW-NB15, and two where a row of units follows the names."""
     is_zeek: bool = False
     """Zeek never quotes a cell."""
     has_gaps: bool = False
@@ -48,24 +49,33 @@ def find_layout(name: str, lines: list[str]) -> Layout:
     rows = splits[separator]
     if not _regular_cells(rows):
         raise NotATableError(
-            f"{name} is not a table: its first lines have no columns split by commas, semicolons, tabs or bars."
+            f"{name} is not a table: it has no columns split by commas, semicolons, tabs or bars."
         )
     number = _first_full_row(rows)
     first = rows[number]
-    if sum(bool(VALUE.fullmatch(cell)) for cell in first) * 2 >= _filled(first):
-        return Layout(separator, _known_header(name, first), number, has_header_line=False)
-    return Layout(separator, _fit_header(first, rows[number + 1 :]), number)
+    if _values(first) * 2 >= _filled(first):
+        return Layout(separator, _known_header(name, first), number, header_lines=0)
+    below = rows[number + 1 :]
+    has_units = len(below) > 1 and _filled(below[0]) > 0 and not _values(below[0]) and _values(below[1]) > 1
+    return Layout(separator, _fit_header(first, below), number, header_lines=1 + has_units)
 
 
 def _cells(line: str, separator: str) -> list[str]:
     try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        return [
+            cell.strip()
+            for cell in next(csv.reader([line.rstrip("\r")], delimiter=separator, skipinitialspace=True))
+        ]
     except csv.Error:
         return []
 
 
 def _filled(row: list[str]) -> int:
     return sum(map(bool, row))
+
+
+def _values(row: list[str]) -> int:
+    return sum(bool(VALUE.fullmatch(cell)) for cell in row)
 
 
 def _regular_cells(rows: list[list[str]]) -> int:
@@ -76,11 +86,9 @@ def _regular_cells(rows: list[list[str]]) -> int:
 
 def _first_full_row(rows: list[list[str]]) -> int:
     """A title fills few cells, even where a spreadsheet has padded it with separators."""
-    usual = median(
-        _filled(row) for row in rows[len(rows) // 2 :] + [max(rows, key=_filled)] if _filled(row) > 1
-    )
-    full = [number for number, row in enumerate(rows) if _filled(row) >= max(2, 0.7 * usual)]
-    return full[0]
+    filled = [count for count in map(_filled, rows) if count > 1]
+    usual = median(filled[len(filled) // 2 :])
+    return next(number for number, row in enumerate(rows) if _filled(row) >= max(2, 0.7 * usual))
 
 
 def _fit_header(header: list[str], rows: list[list[str]]) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 import polars as pl
 
 from detectors.errors import BadFileError
-from detectors.flows.limits import Limits
+from detectors.flows.limits import Limits, size_in_words
 from detectors.flows.names import column_key, unique_names
 from detectors.flows.reading.sources import Source
 
@@ -16,6 +16,7 @@ LINE = "@line"
 
 HEAD_BYTES = 512 * 1024
 BLOCK_BYTES = 16 * 1024 * 1024
+LONGEST_LINE = 16 * 1024 * 1024
 
 
 class NotATableError(BadFileError):
@@ -55,25 +56,26 @@ def whole_lines(name: str, blocks: Iterator[bytes]) -> Iterator[bytes]:
     """The same bytes, cut only at the end of a line, and not inside a quoted cell."""
     rest = b""
     for block in blocks:
-        data = rest + block
-        end = data.rfind(b"\n") + 1
-        if b'"' in data and data.count(b'"', 0, end) % 2:
-            end = _end_outside_quotes(data, end)
-        rest = data[end:]
-        if len(rest) > BLOCK_BYTES:
-            raise BadFileError(
-                f"{name} has a line of over {BLOCK_BYTES >> 20} MiB, so it is no table of flows."
-            )
-        if end:
-            yield data[:end]
+        end = block.rfind(b"\n") + 1
+        if not end:
+            lines, rest = b"", rest + block
+        else:
+            lines, rest = b"".join([rest, memoryview(block)[:end]]), block[end:]
+        if b'"' in lines and lines.count(b'"') % 2:
+            end = _end_outside_quotes(lines)
+            lines, rest = lines[:end], lines[end:] + rest
+        if len(rest) > LONGEST_LINE:
+            raise BadFileError(f"{name} has a line of over {size_in_words(LONGEST_LINE)}, so it is no table.")
+        if lines:
+            yield lines
     if rest:
         yield rest + b"\n"
 
 
-def _end_outside_quotes(data: bytes, end: int, most_lines: int = 1000) -> int:
-    earlier = end
+def _end_outside_quotes(data: bytes, most_lines: int = 1000) -> int:
+    earlier = len(data)
     for _ in range(most_lines):
         later, earlier = earlier, data.rfind(b"\n", 0, max(earlier - 1, 0)) + 1
         if data.count(b'"', earlier, later) % 2:
             return earlier
-    return end  # A stray quote, which opens no cell.
+    return len(data)  # A stray quote, which opens no cell.

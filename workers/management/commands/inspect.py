@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from detectors.errors import FlowjuryError
 from detectors.flows.manifest import Manifest
-from workers.management.role_flags import add_role_arguments, roles_from
+from webapp.datasets.limits import configured_limits
+from workers.management.role_flags import add_role_arguments, refusal_text, roles_from
 
 WIDTH = 100
 
@@ -33,10 +33,10 @@ class Command(BaseCommand):
         try:
             with tempfile.TemporaryDirectory(prefix="flowjury-") as folder:
                 manifest = import_flows(
-                    options["files"], Path(folder), roles=roles_from(options), limits=settings.FLOWJURY_LIMITS
+                    options["files"], Path(folder), roles=roles_from(options), limits=configured_limits()
                 ).manifest
         except FlowjuryError as error:
-            raise CommandError(printable(str(error))) from error
+            raise CommandError(printable(refusal_text(error))) from error
         if options["json"]:
             facts = manifest.model_dump(mode="json", exclude={"preview"}) | {"features": manifest.features}
             self.stdout.write(json.dumps(facts, indent=2))

@@ -1,0 +1,52 @@
+"""Many files make one dataset."""
+
+import pytest
+
+from detectors.errors import BadFileError
+from detectors.flows.importing import import_flows
+from tests.detectors.flows.files import argus, csv_of, flow, flows, unsw, zip_of
+
+
+def test_files_join_by_name_though_columns_differ_in_order_spelling_and_presence(read):
+    spellings = {"src_ip": "Source IP", "src_bytes": "SRC-BYTES"}
+    other = {spellings.get(name, name): cell for name, cell in reversed(flow(1, ttl=64).items())}
+    table = read({"b.csv": csv_of(other, separator=";"), "a.csv": csv_of(flow(0))})
+    assert [file.name for file in table.manifest.files] == ["a.csv", "b.csv"]
+    assert (table["@file"], table["@source"]) == ([0, 1], ["10.0.0.0", "10.0.0.1"])
+    assert (table["src_bytes"], table["ttl"]) == ([1200, 1203], [None, 64])
+    assert table.findings["columns_differ"].columns == ["ttl"]
+
+
+def test_side_files_are_skipped_and_named(read):
+    side = {
+        "README.md": "Flows, as captured",
+        "__MACOSX/._flows.csv": b"\0\5",
+        "columns.csv": "name,meaning\nduration,in seconds\nstate,of the connection\n",
+        "notes.txt": "Dear all, here they are.\nOne, two, three.\nBest, the lab\n",
+        "empty.csv": "",
+        "slides.pptx": zip_of({"[Content_Types].xml": ""}),
+    }
+    table = read(zip_of(side | {"flows.csv": csv_of(*flows())}))
+    assert (table.manifest.rows, table.manifest.skipped_files) == (6, sorted(side))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "cause"),
+    [
+        (csv_of(argus()), csv_of(unsw()), "different formats"),
+        (csv_of(flow()), "p,q,r\n1,2,3\n", "few columns in common"),
+        (csv_of(flow()), csv_of(*flows()).encode("utf-16"), "b.csv is not UTF-8"),
+    ],
+    ids=["formats", "columns", "encoding"],
+)
+def test_a_file_that_may_hold_flows_is_never_skipped(read, first, second, cause):
+    with pytest.raises(BadFileError, match=cause):
+        read({"a.csv": first, "b.csv": second})
+
+
+def test_a_folder_stands_for_its_files_and_namesakes_are_told_apart(tmp_path):
+    (tmp_path / "days").mkdir()
+    for path in (tmp_path / "days/a.csv", tmp_path / "a.csv"):
+        path.write_text(csv_of(flow()))
+    manifest = import_flows([tmp_path / "days", tmp_path / "a.csv"], tmp_path / "table").manifest
+    assert [file.name for file in manifest.files] == ["a.csv", "a.csv (2)"]
