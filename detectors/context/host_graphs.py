@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from detectors.arrays import Integers
+from detectors.arrays import Integers, Mask
 from detectors.flows.columns import DESTINATION, SOURCE, TIME
 from detectors.protocol.flows import Flows
 
@@ -19,6 +19,7 @@ class Selection:
     """Each node's number in the whole stream, ascending."""
     links: Integers
     """As `HostGraphs.links`, in this selection's numbers."""
+    calls: Mask
 
     def find(self, nodes: Integers) -> Integers:
         """This selection's numbers for nodes of the whole stream."""
@@ -37,6 +38,8 @@ class HostGraphs:
     """For each node, a number that its host has in every window."""
     links: Integers
     """Receivers above senders, sorted: each pair that shares a flow, both ways, and each node with itself."""
+    calls: Mask
+    """For each link, whether its receiver is the source of a flow to its sender, above the reverse."""
     first_flow: Integers
     first_node: Integers
     first_link: Integers
@@ -49,7 +52,7 @@ class HostGraphs:
         is_new = (ends["node"] == ends["end"]).to_numpy()
         nodes = (np.cumsum(is_new) - 1)[ends["node"].to_numpy()]
         source, destination = nodes[0::2], nodes[1::2]
-        links = _links(source, destination, count=int(is_new.sum()))
+        links, calls = _links(source, destination, count=int(is_new.sum()))
         every_window = np.arange(window[-1] + 2)
         first_node = np.searchsorted(ends["window"].to_numpy()[is_new], every_window)
         return cls(
@@ -58,6 +61,7 @@ class HostGraphs:
             destination=destination,
             host=ends["host"].to_numpy()[is_new],
             links=links,
+            calls=calls,
             first_flow=np.searchsorted(window, every_window),
             first_node=first_node,
             first_link=np.searchsorted(links[0], first_node),
@@ -72,8 +76,9 @@ class HostGraphs:
         nodes = _spans(self.first_node, windows)
         shift = self.first_node[windows] - np.searchsorted(nodes, self.first_node[windows])
         link_counts = self.first_link[windows + 1] - self.first_link[windows]
-        links = self.links[:, _spans(self.first_link, windows)] - np.repeat(shift, link_counts)
-        return Selection(nodes, links)
+        chosen = _spans(self.first_link, windows)
+        links = self.links.take(chosen, axis=1) - np.repeat(shift, link_counts)
+        return Selection(nodes, links, self.calls.take(chosen, axis=1))
 
     def flows_in(self, windows: Integers) -> Integers:
         """The positions of all these windows' flows, judged or not."""
@@ -99,10 +104,11 @@ def _ends_of(flows: Flows, window: Integers) -> pl.DataFrame:
     return ends.with_columns(node=first_end.over("window", "host"))
 
 
-def _links(source: Integers, destination: Integers, count: int) -> Integers:
-    itself = np.arange(count)
-    pairs = np.r_[source, destination, itself] * count + np.r_[destination, source, itself]
-    return np.stack(np.divmod(np.unique(pairs), count))
+def _links(source: Integers, destination: Integers, count: int) -> tuple[Integers, Mask]:
+    callers, called = np.divmod(np.unique(source * count + destination), count)
+    ways = (callers * count + called, called * count + callers)
+    pairs = np.unique(np.r_[*ways, np.arange(count) * (count + 1)])
+    return np.stack(np.divmod(pairs, count)), np.stack([np.isin(pairs, way) for way in ways])
 
 
 def _spans(firsts: Integers, chosen: Integers) -> Integers:

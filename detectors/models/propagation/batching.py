@@ -19,6 +19,7 @@ class HostBatch(NamedTuple):
     """Each node's number in the whole stream."""
     node_inputs: Tensor
     links: Tensor
+    calls: Tensor
     source: Tensor
     destination: Tensor
     """Each target's two nodes, as rows of `node_inputs`."""
@@ -40,6 +41,7 @@ class HostBatcher(GraphBatcher[HostBatch]):
             nodes=selection.nodes,
             node_inputs=self.tensor(self.node_inputs[selection.nodes]),
             links=self.tensor(selection.links),
+            calls=self.tensor(selection.calls).float(),
             source=self.tensor(selection.find(self.graphs.source[positions])),
             destination=self.tensor(selection.find(self.graphs.destination[positions])),
             flows=self.features(positions),

@@ -24,11 +24,10 @@ def traffic_statistics(flows: Flows, graphs: HostGraphs) -> Floats:
     count = graphs.node_count
     positions = np.arange(len(flows))
     numeric = flows.numeric(positions)
-    pairs = np.divmod(np.unique(graphs.source * count + graphs.destination), count)
     columns = []
-    for nodes, pair_nodes in zip((graphs.source, graphs.destination), pairs, strict=True):
+    for nodes, calls in zip((graphs.source, graphs.destination), graphs.calls, strict=True):
         flow_counts = np.bincount(nodes, minlength=count)
-        peer_counts = np.bincount(pair_nodes, minlength=count)
+        peer_counts = np.bincount(graphs.links[0, calls], minlength=count)
         shares = (1 / flow_counts[nodes]).astype(np.float32)
         averaging = sparse.csr_array((shares, (nodes, positions)), shape=(count, len(flows)))
         columns += [np.log1p([flow_counts, peer_counts], dtype=np.float32).T, averaging @ numeric]

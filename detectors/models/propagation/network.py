@@ -23,9 +23,7 @@ class PropagationNetwork(nn.Module):
         width = options.width
         inputs = traffic_width(len(shape.numeric)) if options.node_inputs == "traffic" else 1
         self.project = nn.Linear(inputs, width)
-        self.layers = nn.ModuleList(
-            PropagationLayer(options.calculation, width, options.mlp_width) for _ in range(options.depth)
-        )
+        self.layers = nn.ModuleList(PropagationLayer(options) for _ in range(options.depth))
         self.join = nn.Linear((options.depth + 1) * width, width) if options.read_every_layer else None
         self.host_head = nn.Linear(width, 2)
         self.flow_input = FlowInput(shape) if options.flow_features else None
@@ -38,7 +36,7 @@ class PropagationNetwork(nn.Module):
         return self.judge_flows(self.embed_hosts(batch), batch)
 
     def embed_hosts(self, batch: HostBatch) -> Tensor:
-        propagate = Propagation(batch.links, self.options.normalisation)
+        propagate = Propagation(batch.links, batch.calls, self.options)
         states = [self.project(batch.node_inputs)]
         for layer in self.layers:
             states.append(layer(states[-1], propagate))

@@ -30,6 +30,9 @@ class PropagationOptions(TrainingOptions):
         description="`mlp` follows each aggregation with two hidden layers. `additive` adds the layer's "
         "input. `incremental` learns the windows in time order, always on the `exponential` schedule.",
     )
+    directed: bool = Field(
+        True, description="Each layer also aggregates, apart, the hosts that a host sent flows to."
+    )
     depth: int = Field(5, ge=1, le=32, description="Propagation layers: how many hops a host sees.")
     width: Width = 32
     mlp_width: int = Field(32, ge=4, le=1024, description="The width of the `mlp` calculation's layers.")
@@ -78,6 +81,7 @@ PROPAGATION_GNN = DetectorSpec(
     paper={
         "node_inputs": "constant",
         "flow_features": False,
+        "directed": False,
         "read_every_layer": False,
         "mlp_width": 128,
         "learning_rate": 0.001,
