@@ -29,7 +29,7 @@ def main() -> None:
         print(usage())
         return
 
-    os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "webapp.settings")
     from django.conf import settings
     from django.core import management
     from django.core.exceptions import ImproperlyConfigured

@@ -25,7 +25,12 @@ class Installation:
     def __init__(self, folder, **environment):
         self.home = folder / "home"
         self.output_path = folder / "output.txt"
-        own = {"FLOWJURY_HOME": str(self.home), "DATABASE_URL": "", "FLOWJURY_CORES": "1"}
+        own = {
+            "FLOWJURY_HOME": str(self.home),
+            "DATABASE_URL": "",
+            "FLOWJURY_CORES": "1",
+            "DJANGO_SETTINGS_MODULE": "webapp.settings",
+        }
         self.environment = os.environ | own | environment
 
     def command(self, *arguments):

@@ -14,4 +14,8 @@ atexit.register(shutil.rmtree, os.environ["FLOWJURY_HOME"], ignore_errors=True)
 
 from webapp.settings import *  # noqa: E402, F403
 
+if not os.environ["DATABASE_URL"]:
+    # A file rather than memory, so that real workers can share it.
+    DATABASES["default"]["TEST"] = {"NAME": os.environ["FLOWJURY_HOME"] + "/test.sqlite3"}  # noqa: F405
+
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

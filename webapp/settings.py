@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
 from webapp.home import secret_key
@@ -12,14 +13,22 @@ from webapp.home import secret_key
 env = environ.Env()
 WEBAPP = Path(__file__).parent
 
+
+def whole_number(name: str, default: int, least: int = 1) -> int:
+    text = env.str(name, "") or str(default)
+    if not text.isdecimal() or int(text) < least:
+        raise ImproperlyConfigured(f"{name} must be a whole number, {least} or more.")
+    return int(text)
+
+
 FLOWJURY_HOME = Path(env.str("FLOWJURY_HOME", "") or "~/.flowjury").expanduser().resolve()
 FLOWJURY_LIMITS = env.dict("FLOWJURY_LIMITS", default={})
 
 USABLE_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-FLOWJURY_CORES = env.int("FLOWJURY_CORES", USABLE_CORES)
-FLOWJURY_RUNS_AT_ONCE = env.int("FLOWJURY_RUNS_AT_ONCE", max(1, FLOWJURY_CORES // 4))
-FLOWJURY_LEASE_SECONDS = env.float("FLOWJURY_LEASE_SECONDS", 30)
-FLOWJURY_MAX_ATTEMPTS = env.int("FLOWJURY_MAX_ATTEMPTS", 3)
+FLOWJURY_CORES = whole_number("FLOWJURY_CORES", USABLE_CORES)
+FLOWJURY_RUNS_AT_ONCE = whole_number("FLOWJURY_RUNS_AT_ONCE", max(1, FLOWJURY_CORES // 4))
+FLOWJURY_LEASE_SECONDS = whole_number("FLOWJURY_LEASE_SECONDS", 30, least=3)
+FLOWJURY_MAX_ATTEMPTS = whole_number("FLOWJURY_MAX_ATTEMPTS", 3)
 # By name, so that an import does not wait for the libraries of training to load.
 JOB_HANDLERS = {"import": "workers.imports.import_dataset", "run": "workers.runs.execute_run"}
 

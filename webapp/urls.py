@@ -1,14 +1,13 @@
 """Every address of the site. Each app lists its own pages in `urls` and its API in `api_urls`."""
 
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView
 
 from webapp.api.docs import docs
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("", include("webapp.datasets.api_urls")),
     path("", include("webapp.experiments.api_urls")),
-    path("", include("webapp.reports.api_urls")),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", docs, name="api-docs"),
 ]

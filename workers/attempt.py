@@ -4,11 +4,10 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import shutil
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-import timedelta
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Expression, F, QuerySet

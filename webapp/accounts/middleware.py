@@ -1,6 +1,6 @@
 """Sign-in is required everywhere, unless a view says otherwise."""
 
-from collections.abc import Callable
+from typing import Any
 
 from django.contrib.auth import middleware
 from django.http import HttpRequest
@@ -9,8 +9,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 
 class LoginRequiredMiddleware(middleware.LoginRequiredMiddleware):
-    def handle_no_permission(self, request: HttpRequest, view_func: Callable) -> HttpResponseBase:
-        """A page that polls is reloaded, since a redirect would put the sign-in page inside it."""
-        if request.headers.get("HX-Request"):
-            return HttpResponseClientRefresh()
-        return super().handle_no_permission(request, view_func)
+    def process_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase | None:
+        refusal = super().process_view(request, *args, **kwargs)
+        # A page that polls is reloaded, since a redirect would put the sign-in page inside it.
+        return HttpResponseClientRefresh() if refusal and "HX-Request" in request.headers else refusal

@@ -1,5 +1,6 @@
 """A pydantic model as a serializer field, so that validation and the OpenAPI schema come from one place."""
 
+import re
 from typing import Any
 
 import pydantic
@@ -19,6 +20,15 @@ def describe_problems(error: pydantic.ValidationError) -> list[str]:
     return lines
 
 
+def is_storable(value: object) -> bool:
+    """JSON can spell characters that PostgreSQL cannot store, and pages cannot show."""
+    if isinstance(value, dict):
+        return is_storable(list(value.items()))
+    if isinstance(value, list | tuple):
+        return all(map(is_storable, value))
+    return not (isinstance(value, str) and re.search(r"[\x00\ud800-\udfff]", value))
+
+
 class PydanticField(serializers.Field):
     """Parses into an instance of `model`. Shows an instance, or the JSON of one as it was stored."""
 
@@ -30,10 +40,16 @@ class PydanticField(serializers.Field):
         try:
             # A multipart form can only carry an object as JSON text.
             if isinstance(data, str):
-                return self.model.model_validate_json(data)
-            return self.model.model_validate(data)
+                parsed = self.model.model_validate_json(data)
+            else:
+                parsed = self.model.model_validate(data)
         except pydantic.ValidationError as error:
             raise serializers.ValidationError(describe_problems(error)) from error
+        if not is_storable(parsed.model_dump()):
+            raise serializers.ValidationError(
+                "Text cannot hold null characters or halves of surrogate pairs."
+            )
+        return parsed
 
     def to_representation(self, value: Any) -> Any:
         return value.model_dump(mode="json") if isinstance(value, pydantic.BaseModel) else value

@@ -100,7 +100,7 @@ def delete(user: User, dataset: Dataset) -> None:
     if dataset.is_frozen:
         raise FlowjuryError("This dataset has runs, so it cannot be deleted.")
     dataset.delete()
-    Job.objects.filter(pk__in=[dataset.job_id, dataset.table_job_id]).delete()
+    Job.objects.filter(pk__in=[dataset.job_id, dataset.table_job_id or dataset.job_id]).delete()
     if dataset.upload and not Dataset.objects.filter(upload=dataset.upload).exists():
         transaction.on_commit(partial(remove_upload, dataset.upload))
 

@@ -129,7 +129,9 @@ class RolesForm(forms.Form):
 
     def answers(self) -> dict[str, Any]:
         given, changed = self.cleaned_data, self.changed_data
-        answers = {name: given[name] or None for name in ("date_order", "decimal_mark") if name in changed}
+        answers: dict[str, Any] = {
+            name: given[name] or None for name in ("date_order", "decimal_mark") if name in changed
+        }
         if "benign" in changed:
             answers["benign"] = [self.labels[i] for i in given["benign"] if i != NONE_OF_THEM]
         if self.asked == "label" and given["label"] is not None:
