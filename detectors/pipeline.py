@@ -67,9 +67,10 @@ def run_detector(
     validation = _ask(model, stages.validation, plan)
     revealed = stages.test.with_labels(renumbered(test.labels, summary.classes, model.card.classes))
     has_graphs = table.manifest.has_hosts and table.manifest.has_time
+    evaluation = test.evaluation()
     model.save(model_file := io.BytesIO())
     report = RunReport(
-        **dict(test.evaluation()),
+        **dict(evaluation),
         **dict(model.detector.insights(stages.validation, revealed, monitor)),
         detector=spec.name,
         options=model.card.options,
@@ -79,9 +80,12 @@ def run_detector(
         features=summary.features,
         validation_metrics=validation.evaluation().metrics,
         subgraph=judge_subgraph(validation.edges(), test.edges()) if has_graphs else None,
+        false_alerts_per_hour=_product(evaluation.metrics.false_positive_rate, summary.benign_flows_per_hour),
+        mistakes=test.mistakes(table.manifest.has_time),
         history=monitor.history,
         best_epoch=best_epoch(monitor.history).epoch if monitor.history else None,
         seconds=seconds,
+        flows_per_second=len(test.labels) / seconds.predict,
         model_bytes=model_file.tell(),
         device=model.detector.device_name,
         versions=_versions(),
@@ -108,6 +112,10 @@ def prepare(
 
 def _ask(model: Model, flows: Flows, plan: Plan) -> Verdicts:
     return Verdicts.of(flows, model.detector.predict(flows.with_labels(None)), model.card.classes, plan)
+
+
+def _product(first: float | None, second: float | None) -> float | None:
+    return None if first is None or second is None else first * second
 
 
 def _versions() -> dict[str, str]:

@@ -52,8 +52,10 @@ class Chains:
         starts[1:] = np.maximum(starts[1:], stops[:-1])
         return joined_ranges(starts, stops)
 
-    def members(self, chains: Integers) -> Integers:
-        return joined_ranges(self.starts[chains], self.starts[chains + 1])
+    def latest(self, chains: Integers, count: int) -> Integers:
+        """The last `count` nodes of each chain, or all where it has fewer."""
+        stops = self.starts[chains + 1]
+        return joined_ranges(np.maximum(self.starts[chains], stops - count), stops)
 
     def earlier(self, chains: Integers, count: int) -> Integers:
         """For each chain, its key's `count` latest chains before it: oldest first, padded at the front."""

@@ -3,14 +3,16 @@
 import numpy as np
 
 from detectors.arrays import Floats, Integers, Mask
+from detectors.evaluation.blocks import BlockCounts
 from detectors.evaluation.confusion import Confusion
 from detectors.evaluation.ranking import Ranking
-from detectors.evaluation.scores import ClassScores, Epoch, Evaluation, Metrics, RocCurves
+from detectors.evaluation.scores import ClassScores, Epoch, Evaluation, Metrics, PrCurves, RocCurves
 
 
 def evaluate(labels: Integers, probabilities: Floats, classes: list[str], benign: list[str]) -> Evaluation:
     is_benign = np.isin(classes, benign)
-    confusion = Confusion.of(labels, probabilities.argmax(axis=1), len(classes))
+    predicted = probabilities.argmax(axis=1)
+    confusion = Confusion.of(labels, predicted, len(classes))
     attack = Ranking.of(~is_benign[labels], attack_score(probabilities, is_benign))
     is_class = labels[:, None] == np.arange(len(classes))
     micro = Ranking.of(is_class.ravel(), probabilities.ravel())
@@ -34,6 +36,12 @@ def evaluate(labels: Integers, probabilities: Floats, classes: list[str], benign
         roc=RocCurves(
             attack=attack.roc() if attack else None, micro=micro.roc() if micro else None, per_class=curves
         ),
+        pr=PrCurves(
+            attack=attack.precision_recall() if attack else None,
+            micro=micro.precision_recall() if micro else None,
+            per_class={name: ranking.precision_recall() for name, ranking in rankings.items() if ranking},
+        ),
+        blocks=BlockCounts.of(labels, predicted, len(classes)),
     )
 
 
@@ -83,6 +91,8 @@ def _metrics(confusion: Confusion, attack: Ranking | None, is_benign: Mask) -> M
         miss_rate=confusion.share_taken_for_the_rest(~is_benign),
         roc_auc=attack.roc_auc if attack else None,
         pr_auc=attack.average_precision if attack else None,
+        recall_at_0_1_percent=attack.recall_at(0.001) if attack else None,
+        recall_at_1_percent=attack.recall_at(0.01) if attack else None,
     )
 
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from detectors.arrays import Floats, Integers, Mask
-from detectors.evaluation.scores import Roc
+from detectors.evaluation.scores import PrecisionRecall, Roc
 
 POINTS_PER_AXIS = 60
 
@@ -50,6 +50,17 @@ class Ranking:
     @property
     def average_precision(self) -> float:
         return float(np.diff(self.recall, prepend=0) @ self.precision)
+
+    def recall_at(self, false_positive_rate: float) -> float:
+        return float(self.recall[self.false_positives / self.negatives <= false_positive_rate].max(initial=0))
+
+    def precision_recall(self) -> PrecisionRecall:
+        kept = _thinned(self.false_positives / self.negatives, self.recall)
+        return PrecisionRecall(
+            recall=self.recall[kept].round(5).tolist(),
+            precision=self.precision[kept].round(5).tolist(),
+            average_precision=self.average_precision,
+        )
 
     def roc(self) -> Roc:
         # Each threshold gives two corners: just before its flows are flagged, and just after.

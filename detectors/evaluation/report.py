@@ -1,5 +1,6 @@
 """All that is kept of a run besides its predictions and its model."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -13,6 +14,17 @@ from detectors.protocol.summary import SplitSummary
 class Seconds(BaseModel):
     fit: float
     predict: float
+
+
+class Mistake(BaseModel):
+    row: int
+    label: str
+    predicted: str
+    probability: float
+    time: datetime | None
+    source: str | None
+    destination: str | None
+    destination_port: int | None
 
 
 class Insights(BaseModel):
@@ -36,9 +48,15 @@ class RunReport(Evaluation, Insights):
     """To choose between options by. Choosing by `metrics` would spend the test flows."""
     subgraph: SubgraphScores | None
     """Where the dataset has hosts and times."""
+    false_alerts_per_hour: float | None
+    """The false-positive rate times the benign flows in an hour of the capture, where it has times."""
+    mistakes: list[Mistake]
+    """The most confident ones."""
     history: list[Epoch]
     best_epoch: int | None
     seconds: Seconds
+    flows_per_second: float
+    """In prediction, with the building of context."""
     model_bytes: int
     device: str
     versions: dict[str, str]

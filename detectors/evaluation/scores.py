@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, Field
 
+from detectors.evaluation.blocks import BlockCounts
+
 
 class Metrics(BaseModel):
     """Macro averages run over the classes that have test flows."""
@@ -22,6 +24,9 @@ class Metrics(BaseModel):
     """Attack against benign."""
     pr_auc: float | None = Field(title="PR-AUC")
     """Average precision, attack against benign."""
+    recall_at_0_1_percent: float | None = Field(title="Recall at 0.1% FP")
+    """The share of attack flows above the lowest threshold that flags at most 0.1% of the benign flows."""
+    recall_at_1_percent: float | None = Field(title="Recall at 1% FP")
 
 
 class ClassScores(BaseModel):
@@ -47,6 +52,20 @@ class RocCurves(BaseModel):
     per_class: dict[str, Roc]
 
 
+class PrecisionRecall(BaseModel):
+    """Thinned for drawing, like a ROC curve. Each precision holds from the previous recall up to its own."""
+
+    recall: list[float]
+    precision: list[float]
+    average_precision: float
+
+
+class PrCurves(BaseModel):
+    attack: PrecisionRecall | None
+    micro: PrecisionRecall | None
+    per_class: dict[str, PrecisionRecall]
+
+
 class Evaluation(BaseModel):
     metrics: Metrics
     classes: list[str]
@@ -54,6 +73,8 @@ class Evaluation(BaseModel):
     confusion: list[list[int]]
     """Rows are true classes."""
     roc: RocCurves
+    pr: PrCurves
+    blocks: BlockCounts
 
 
 class Epoch(BaseModel):

@@ -10,10 +10,14 @@ from detectors.arrays import Floats, Integers
 from detectors.errors import TrainingError
 from detectors.evaluation.metrics import attack_score, evaluate
 from detectors.evaluation.predictions import predictions_table
+from detectors.evaluation.report import Mistake
 from detectors.evaluation.scores import Evaluation
 from detectors.evaluation.subgraph import ScoredEdges
+from detectors.flows.columns import DESTINATION, DESTINATION_PORT, SOURCE, TIME
 from detectors.protocol.flows import Flows
 from detectors.protocol.plan import Plan
+
+MISTAKES_KEPT = 20
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,27 @@ class Verdicts:
         return ScoredEdges.of(
             self.flows, attack_score(self.probabilities, is_benign), ~is_benign[self.labels]
         )
+
+    def mistakes(self, has_time: bool) -> list[Mistake]:
+        predicted, confidence = self.probabilities.argmax(axis=1), self.probabilities.max(axis=1)
+        wrong = np.flatnonzero(predicted != self.labels)
+        worst = wrong[np.argsort(-confidence[wrong], kind="stable")[:MISTAKES_KEPT]]
+        positions = self.flows.judged[worst]
+        return [
+            Mistake(
+                row=self.flows.rows[position],
+                label=self.classes[self.labels[at]],
+                predicted=self.classes[predicted[at]],
+                probability=confidence[at],
+                time=keys[TIME] if has_time else None,
+                source=keys[SOURCE],
+                destination=keys[DESTINATION],
+                destination_port=keys[DESTINATION_PORT],
+            )
+            for at, position, keys in zip(
+                worst, positions, self.flows.keys[positions].to_dicts(), strict=True
+            )
+        ]
 
     def table(self) -> pl.DataFrame:
         rows = self.flows.rows[self.flows.judged]

@@ -61,6 +61,8 @@ def plan_for(table: FlowTable, protocol: Protocol) -> Plan:
     beyond_cap = _beyond_cap(labels, parts, protocol.max_training_flows_per_class)
     judged_parts = np.where(beyond_cap, Part.CONTEXT, parts).astype(np.int8)
     summary = _summarise(labels, judged_parts, seen, split, grouping, features, manifest)
+    if manifest.has_time:
+        summary.benign_flows_per_hour = _benign_per_hour(labelled, len(grouping.benign))
     summary.findings = find_caveats(manifest, protocol, summary, int((split.parts == Part.CONTEXT).sum()))
     return Plan(protocol, features, order, labels, parts, beyond_cap, summary)
 
@@ -169,9 +171,18 @@ def _summarise(
         ),
         features=features.names,
         test_rows_in_training=pl.Series(seen[parts == Part.TEST]).is_in(trained_on).to_numpy().mean(),
+        benign_flows_per_hour=None,
         findings=[],
         synthetic=manifest.synthetic,
     )
+
+
+def _benign_per_hour(flows: pl.DataFrame, benign_classes: int) -> float | None:
+    timed = flows.drop_nulls(TIME)
+    gaps = timed[TIME].diff().dt.total_microseconds() / 3.6e9
+    # After an hour of silence the capture was off, as CIC-IDS2017's was each night.
+    hours = gaps.filter(gaps < 1).sum()
+    return float((timed[CLASS] < benign_classes).sum()) / float(hours) if hours else None
 
 
 def _part_counts(counts: Integers) -> PartCounts:

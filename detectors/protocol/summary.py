@@ -34,5 +34,7 @@ class PlanSummary(BaseModel):
     features: list[str]
     test_rows_in_training: float
     """The share of test flows whose features are exactly those of a training flow."""
+    benign_flows_per_hour: float | None
+    """Over the hours in which the capture was running, where it has times."""
     findings: list[Finding]
     synthetic: Literal["no", "partly", "yes"]

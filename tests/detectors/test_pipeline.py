@@ -58,6 +58,17 @@ def test_the_controls_answer_with_the_commonest_training_class():
     assert run(flows, "host-lookup").predictions["predicted"].to_list() == ["Bot", "Benign", "Benign", "Bot"]
 
 
+def test_a_report_has_its_most_confident_mistakes_and_its_false_alerts_per_hour():
+    # A flow a minute, in two captures of 100 minutes with a night between them.
+    minutes = np.r_[0:100, 1000:1100]
+    flows = {TIME: at(minutes * 60), LABEL: ["Benign", "Scan", "Scan", "Scan"] * 50, "size": minutes}
+    report = run(flows, "majority").report
+    assert report.false_alerts_per_hour == pytest.approx(50 / (198 / 60))
+    assert [(one.row, one.label, one.predicted) for one in report.mistakes] == [
+        (row, "Benign", "Scan") for row in range(160, 200, 4)
+    ]
+
+
 def test_the_host_lookup_joins_only_where_there_are_hosts():
     flows = easy_flows()
     assert [spec.name for spec in controls_for(table_of(flows).manifest)] == ["majority", "host-lookup"]

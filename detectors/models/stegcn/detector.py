@@ -46,10 +46,12 @@ class Stegcn(NeuralDetector[StegcnOptions]):
         chains = batcher.chains
         needed = batcher.chains_before(np.concatenate(list(batches)))
         totals = torch.zeros(len(needed), self.options.width, device=self.device)
-        for nodes in chunks(chains.members(needed), self.scoring_batch_size):
+        pooled = chains.latest(needed, self.options.pooled_flows)
+        for nodes in chunks(pooled, self.scoring_batch_size):
             rows = batcher.tensor(np.searchsorted(needed, chains.chain[nodes]))
             totals.index_add_(0, rows, self.network.embed(batcher.subgraph(nodes)))
-        batcher.remember(needed, totals / batcher.tensor(np.diff(chains.starts)[needed, None]))
+        counts = np.minimum(np.diff(chains.starts)[needed, None], self.options.pooled_flows)
+        batcher.remember(needed, totals / batcher.tensor(counts))
 
     @torch.no_grad()
     def snapshot(self, validation: Batcher) -> Tensor:

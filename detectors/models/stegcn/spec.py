@@ -26,6 +26,9 @@ class StegcnOptions(ChainOptions):
     scales: list[Scale] = Field(
         [2, 4, 8], min_length=1, max_length=5, description="Sequence lengths, in windows."
     )
+    pooled_flows: int = Field(
+        32, ge=1, le=1_000_000, description="An earlier window is the mean of its key's last so many flows."
+    )
     adaptive_graph: bool = Field(True, description="Also join each flow to the most similar of its block.")
     neighbours: int = Field(4, ge=1, le=32, description="The adaptive graph's K.")
     adaptive_share: float = Field(0.1, gt=0, lt=1, description="The adaptive graph's weight, gamma.")

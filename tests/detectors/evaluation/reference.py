@@ -20,6 +20,9 @@ def assert_equals_scikit_learn(report, truth, probabilities, benign):
         "roc_auc": sk.roc_auc_score(is_attack, attack_score),
         "pr_auc": sk.average_precision_score(is_attack, attack_score),
     }
+    false_positive_rate, recall, _ = sk.roc_curve(is_attack, attack_score, drop_intermediate=False)
+    expected["recall_at_0_1_percent"] = recall[false_positive_rate <= 0.001].max()
+    expected["recall_at_1_percent"] = recall[false_positive_rate <= 0.01].max()
     for average in ("macro", "weighted"):
         scores = sk.precision_recall_fscore_support(
             truth, predicted, labels=present, average=average, zero_division=0
@@ -31,6 +34,8 @@ def assert_equals_scikit_learn(report, truth, probabilities, benign):
     is_class = truth[:, None] == classes
     micro_auc = sk.roc_auc_score(is_class.ravel(), probabilities.ravel())
     assert report["roc"]["micro"]["auc"] == pytest.approx(micro_auc, abs=1e-12)
+    micro_precision = sk.average_precision_score(is_class.ravel(), probabilities.ravel())
+    assert report["pr"]["micro"]["average_precision"] == pytest.approx(micro_precision, abs=1e-12)
     by_class = sk.precision_recall_fscore_support(truth, predicted, labels=classes, zero_division=np.nan)
     for at, name in enumerate(classes):
         scores = {

@@ -87,14 +87,15 @@ def dense_logits(network, options, batcher):
             shares = (network.temporal.attention[:, 0] * states).sum(dim=1).softmax(dim=0)
             logits.append(network.classifier(own + shares @ states))
         for source in set(sources[inside]):
-            past[source].append(embeddings[torch.tensor(sources[inside] == source)].mean(dim=0).detach())
+            pooled = embeddings[torch.tensor(sources[inside] == source)][-options.pooled_flows :]
+            past[source].append(pooled.mean(dim=0).detach())
     return torch.stack(logits)[batcher.flows.judged]
 
 
 @pytest.mark.parametrize("adaptive", [False, True])
 def test_the_whole_network_equals_the_dense_equations_in_output_and_gradient(adaptive):
     changes = {"adaptive_graph": adaptive, "adaptive_share": 0.4, "block_size": 64, "window_seconds": 200}
-    options = STEGCN.resolve(changes=changes | {"layers": 3, "width": 8, "scales": [2, 4]})
+    options = STEGCN.resolve(changes=changes | {"layers": 3, "width": 8, "scales": [2, 4], "pooled_flows": 7})
     model, stages = prepare(TABLE, PLAN, STEGCN, options, 0, "cpu")
     detector, network = model.detector, model.detector.network.eval()
     torch.nn.init.normal_(network.temporal.attention)

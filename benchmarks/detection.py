@@ -1,0 +1,78 @@
+"""Measures detectors on the real captures through `flowjury evaluate`, one run at a time.
+
+    python -m benchmarks.detection CAPTURES --capture ctu-13 cic --detector stegcn --seeds 3
+
+Each run is saved as it ends. Runs that are already in the results are skipped, unless `--again` is given.
+"""
+
+import argparse
+import itertools
+import json
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from benchmarks.hardware import hardware
+from detectors.catalog import CATALOG
+
+RESULTS = Path(__file__).parent / "results/detection.json"
+CAPTURES = {
+    "ctu-13": "ctu13-scenario6.binetflow.xz",
+    "cic": "cicids2017-corrected-sample.zip",
+    "unsw": "unsw-nb15-first-20000.csv.gz",
+    "unsw-partition": "unsw-nb15-test-partition.zip",
+    "iot-23": "iot23-34-1.conn.log.labeled.gz",
+}
+SIZEABLE = 50
+"""Mean recall runs over the classes with this many test flows."""
+
+
+def measure(folder: Path, capture: str, detector: str, seed: int) -> dict[str, Any]:
+    command = [sys.executable, "-m", "manage", "evaluate", folder / CAPTURES[capture], "--json"]
+    command += ["--detector", detector, "--seed", str(seed)]
+    if capture == "unsw-partition" and "window" in CATALOG[detector].options.model_fields:
+        command += ["--set", "window=1"]  # Its rows have no order.
+    started = time.perf_counter()
+    report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    recalls = [scores["recall"] for scores in report["per_class"].values() if scores["support"] >= SIZEABLE]
+    return {
+        "capture": capture,
+        "detector": detector,
+        "seed": seed,
+        "macro_f1": report["metrics"]["macro_f1"],
+        "accuracy": report["metrics"]["accuracy"],
+        "mean_recall": statistics.mean(recalls),
+        "validation_macro_f1": report["validation_metrics"]["macro_f1"],
+        "seconds": round(time.perf_counter() - started, 1),
+        "device": report["device"],
+        "hardware": hardware(),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path, metavar="CAPTURES")
+    parser.add_argument("--capture", nargs="+", choices=CAPTURES, default=["ctu-13", "cic"])
+    parser.add_argument("--detector", nargs="+", choices=CATALOG, required=True, metavar="NAME")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--again", action="store_true")
+    arguments = parser.parse_args()
+
+    saved = json.loads(RESULTS.read_text())["runs"] if RESULTS.exists() else []
+    runs = {(run["capture"], run["detector"], run["seed"]): run for run in saved}
+    for seed, detector, capture in itertools.product(
+        range(arguments.seeds), arguments.detector, arguments.capture
+    ):
+        if arguments.again or (capture, detector, seed) not in runs:
+            runs[capture, detector, seed] = run = measure(arguments.folder, capture, detector, seed)
+            RESULTS.write_text(json.dumps({"runs": [runs[key] for key in sorted(runs)]}, indent=1) + "\n")
+            print(json.dumps(run), flush=True)
+
+
+if __name__ == "__main__":
+    main()
