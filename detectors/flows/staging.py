@@ -29,8 +29,7 @@ class Stager:
         """Returns the number of flows in the file."""
         typist = Typist(table, self.plan, self.tally)
         rows = 0
-        numeric = set(self.plan.keys_of("numeric") if typist.mark == "point" else ())
-        for batch in _read_ahead(table.batches(numeric)):
+        for batch in _read_ahead(table.batches(typist.plainly_numeric)):
             if batch.is_empty():
                 continue
             path = self._scratch / f"{len(self._parts)}.arrow"

@@ -8,7 +8,7 @@ import polars as pl
 
 from detectors.errors import BadFileError
 from detectors.flows import columns
-from detectors.flows.cells.network import to_ports, to_protocols
+from detectors.flows.cells.network import to_hosts, to_ports, to_protocols
 from detectors.flows.cells.numbers import (
     LOST_DECIMAL_POINT,
     NO_VALUE,
@@ -57,8 +57,18 @@ class Typist:
         self.table = table
         self.plan = plan
         self.tally = tally
-        self.mark = plan.choices.decimal_mark or self._find_mark()
+        self._mark = plan.choices.decimal_mark or self._find_mark(table.head)
         self._bad: defaultdict[str, BadCells] = defaultdict(BadCells)
+
+    @property
+    def mark(self) -> DecimalMark:
+        return self._mark or "point"
+
+    @property
+    def plainly_numeric(self) -> set[str]:
+        """The columns that the reader may parse itself, taking any point for a decimal point."""
+        is_plain = self._mark == "point" or (self._mark is None and self.table.separator != ";")
+        return set(self.plan.keys_of("numeric") if is_plain else ())
 
     def type_batch(self, batch: pl.DataFrame) -> pl.DataFrame:
         def text(role: str) -> pl.Series:
@@ -67,9 +77,10 @@ class Typist:
         for key in self.plan.undecided:
             if (values := _text_of(batch, key).drop_nulls()).len():
                 self.plan.settle_kind(key, values)
+        self._mark = self._mark or self._find_mark(batch)
         typed = {
-            columns.SOURCE: text("source"),
-            columns.DESTINATION: text("destination"),
+            columns.SOURCE: to_hosts(text("source")),
+            columns.DESTINATION: to_hosts(text("destination")),
             columns.SOURCE_PORT: self._ports(batch, "source_port"),
             columns.DESTINATION_PORT: self._ports(batch, "destination_port"),
             columns.PROTOCOL: to_protocols(text("protocol")),
@@ -93,11 +104,15 @@ class Typist:
                     f"The column has {bad.count:,} such cells in {rows:,}."
                 )
 
-    def _find_mark(self) -> DecimalMark:
-        head = self.table.head
-        cells = [head[key] for key in self.plan.keys_of("numeric") if key in head]
-        values = tidy(pl.concat(cells).unique(maintain_order=True) if cells else pl.Series(dtype=pl.String))
-        mark = find_decimal_mark(values.drop_nulls(), self.table.separator)
+    def _find_mark(self, rows: pl.DataFrame) -> DecimalMark | None:
+        """None while no number has shown a mark."""
+        numeric = set(self.plan.keys_of("numeric"))
+        cells = [column for column in rows if column.name in numeric and column.dtype == pl.String]
+        values = pl.concat(cells) if cells else pl.Series(dtype=pl.String)
+        values = tidy(values.filter(values.str.contains(r"\d[.,]|[.,]\d")).unique(maintain_order=True))
+        if values.is_empty():
+            return None
+        mark = find_decimal_mark(values, self.table.separator)
         if mark is None:
             raise BadFileError(
                 f"In {self.table.name}, the mark in {quoted(first_unclear(values))} could set off "

@@ -7,6 +7,7 @@ from detectors.flows.cells.text import map_distinct
 from detectors.flows.roles import DecimalMark
 
 ADDRESS = r"(?i)^(\d{1,3}(\.\d{1,3}){3}(:\d+)?|[0-9a-f]{0,4}(:[0-9a-f]{0,4}){3,7}|[0-9a-f:]*::[0-9a-f:]*)$"
+ADDRESS_AND_PORT = r"^(?:([\d.]+)|\[(.+)\]):\d+$"
 HIGHEST_PORT = 65_535
 # IANA's numbers, for the protocols that captures commonly hold.
 PROTOCOLS = {
@@ -29,6 +30,13 @@ PROTOCOLS = {
     "112": "vrrp",
     "132": "sctp",
 }
+
+
+def to_hosts(text: pl.Series) -> pl.Series:
+    """Without the port that some tools write after an address, which would make each flow a host."""
+    if not text.drop_nulls().head(1).str.contains(ADDRESS_AND_PORT).any():
+        return text
+    return text.str.replace(ADDRESS_AND_PORT, "$1$2")
 
 
 def to_ports(text: pl.Series, mark: DecimalMark) -> pl.Series:

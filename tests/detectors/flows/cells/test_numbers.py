@@ -34,3 +34,8 @@ def test_a_mark_that_could_mean_either_is_never_guessed(read, cell, point, comma
         read(text)
     assert read(text, decimal_mark="point")["duration"][0] == point
     assert read(text, decimal_mark="comma")["duration"][0] == comma
+
+
+def test_the_mark_is_settled_by_the_first_numbers_that_have_one(read):
+    late = [flow(duration="1,234"), flow(duration="0,5")]
+    assert read(csv_of(*flows(600, duration=0), *late, separator=";"))["duration"][-2:] == [1.234, 0.5]
