@@ -1,7 +1,7 @@
 """Serves each flow with its window. A flow that is in many windows of a batch is gathered once."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -14,7 +14,8 @@ from detectors.protocol.flows import Flows
 from detectors.training.batching import Batcher, FlowTensors, chunks
 
 
-class WindowBatch(NamedTuple):
+@dataclass(frozen=True)
+class WindowBatch:
     flows: FlowTensors
     """The distinct flows of these windows."""
     positions: Integers

@@ -52,19 +52,19 @@ class CwRnn(WindowDetector[CwRnnOptions]):
         if self.options.attention and self.options.window > 1:
             figure = attention_figure(samples, lambda batch: self.network.summarise(batch).attention)
             insights.figures.append(figure)
-        insights.figures += [self._reliance_table(samples), self._module_table()]
+        insights.figures += [self._parts_table(samples), self._module_table()]
         return insights
 
-    def _reliance_table(self, samples: Mapping[str, WindowBatch]) -> Table:
+    def _parts_table(self, samples: Mapping[str, WindowBatch]) -> Table:
         return Table(
             title="Each module's part in the verdicts",
             caption="How far its states set the classes' scores apart, as a percentage of all the modules'. "
             "The mean over a sample of each class's test flows.",
             columns=["Class", *self.options.module_names()],
-            rows=[[name, *self._reliance(batch)] for name, batch in samples.items()],
+            rows=[[name, *self.module_parts(batch)] for name, batch in samples.items()],
         )
 
-    def _reliance(self, batch: WindowBatch) -> list[float]:
+    def module_parts(self, batch: WindowBatch) -> list[float]:
         modules = self.network.summarise(batch).modules
         weights = self.network.classifier.weight.unflatten(1, modules.shape[1:])
         spreads = torch.einsum("bmw,cmw->bmc", modules, weights).std(dim=2)

@@ -29,7 +29,7 @@ def _step(name: str, reference: str | None, *parts: str) -> Variant:
 MS_BIGRU = DetectorSpec(
     name="ms-bigru",
     title="MS-BiGRU",
-    summary="Multi-scale convolutions, channel attention and a BiGRU with attention pooling, over recent flows.",
+    summary="Multi-scale convolutions, channel attention, a BiGRU and attention pooling over recent flows.",
     kind="paper",
     implementation="detectors.models.ms_bigru.detector:MsBigru",
     options=MsBigruOptions,

@@ -35,7 +35,7 @@ class Convolution(nn.Module):
 
 
 class ConvolutionalReader(nn.Module):
-    """Two convolutions and max pooling. The last step is kept too, or pooling would lose the flow to judge."""
+    """Two convolutions and max pooling. The last step is kept too, since it is the flow to judge."""
 
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__()
