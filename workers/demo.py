@@ -13,7 +13,9 @@ from workers.imports import import_now
 # Shorter than STEGCN's default training, so that the demo ends within minutes on a laptop.
 VARIANTS = [
     VariantOrder(detector="xgboost"),
-    VariantOrder(detector="stegcn", options={"epochs": 10, "steps_per_epoch": 25}),
+    VariantOrder(
+        detector="stegcn", name="STEGCN (short training)", options={"epochs": 8, "steps_per_epoch": 25}
+    ),
 ]
 
 

@@ -1,6 +1,7 @@
 """The experiment form: detectors, their options and seeds, around the protocol's form."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pydantic
@@ -9,6 +10,7 @@ from django.http import QueryDict
 
 from detectors.catalog import CATALOG
 from detectors.errors import UnsuitableError
+from detectors.flows.manifest import Manifest
 from detectors.models.spec import DetectorSpec
 from detectors.protocol.options import Protocol
 from webapp.api.fields import describe_problems
@@ -19,16 +21,30 @@ from webapp.experiments.orders import ExperimentOrder, ProtocolOrder
 from webapp.experiments.protocol_form import ProtocolForm
 
 PRESETS = {"tuned": "tuned: our defaults", "paper": "paper: as published"}
+NEED_NAMES = {"hosts": "hosts", "order": "times"}
 
 
 @dataclass(frozen=True)
 class DetectorChoice:
     spec: DetectorSpec
     is_ticked: bool
-    obstacle: str
-    """Why the dataset does not suit the detector's defaults, and the ways out."""
     options: OptionsForm | None
     """Only where the user has set some. Otherwise the page fetches the fields when they are unfolded."""
+    manifest: Manifest
+
+    @cached_property
+    def obstacle(self) -> str:
+        """Why the dataset does not suit the detector's defaults, and the ways out."""
+        try:
+            self.spec.check(self.spec.resolve(), self.manifest, Protocol())
+        except UnsuitableError as refusal:
+            return str(refusal)
+        return ""
+
+    @property
+    def lacking(self) -> list[str]:
+        offered = {"hosts": self.manifest.has_hosts, "order": self.manifest.has_time}
+        return [NEED_NAMES[need] for need in self.spec.needs(self.spec.resolve()) if not offered[need]]
 
 
 class ExperimentForm(forms.Form):
@@ -38,9 +54,10 @@ class ExperimentForm(forms.Form):
         widget=forms.TextInput({"placeholder": "Named for you if blank"}),
     )
     preset = forms.ChoiceField(choices=PRESETS)
-    seeds = forms.CharField(initial="0, 1, 2", help_text="Each detector is trained once with each seed.")
+    seeds = forms.CharField(initial="0, 1, 2", help_text="A run for each detector and seed.")
     detectors = forms.MultipleChoiceField(choices=lambda: [(name, name) for name in CATALOG], required=False)
-    study = forms.CharField(required=False, help_text="From a button: DETECTOR, or DETECTOR/SWEEP.")
+    # The value of an ablation's or a sweep's button: DETECTOR, or DETECTOR/SWEEP.
+    study = forms.CharField(required=False)
 
     def __init__(self, dataset: Dataset, data: QueryDict | None = None) -> None:
         super().__init__(data)
@@ -56,7 +73,7 @@ class ExperimentForm(forms.Form):
     def choices(self) -> list[DetectorChoice]:
         ticked = self["detectors"].value() or []
         return [
-            DetectorChoice(spec, spec.name in ticked, self._obstacle(spec), self._options_if_set(spec))
+            DetectorChoice(spec, spec.name in ticked, self._options_if_set(spec), self.dataset.manifest)
             for spec in CATALOG.values()
             if spec.kind != "control"
         ]
@@ -89,13 +106,6 @@ class ExperimentForm(forms.Form):
     def _options_if_set(self, spec: DetectorSpec) -> OptionsForm | None:
         is_set = any(self.data.get(f"{spec.name}-{option}") for option in spec.options.model_fields)
         return OptionsForm(spec, self.data) if is_set else None
-
-    def _obstacle(self, spec: DetectorSpec) -> str:
-        try:
-            spec.check(spec.resolve(), self.dataset.manifest, Protocol())
-        except UnsuitableError as refusal:
-            return str(refusal)
-        return ""
 
 
 def _cleaned(form: forms.Form) -> dict[str, Any]:

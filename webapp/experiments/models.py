@@ -39,8 +39,10 @@ class ExperimentQuerySet(models.QuerySet["Experiment"]):
         """With all that a page or the API says of an experiment, and its runs' states in one more query."""
         return self._with(Run.objects.defer("summary_data", "job__live"))
 
+    def with_curves(self) -> Self:
+        return self._with(Run.objects.defer("summary_data"))
+
     def with_results(self) -> Self:
-        """The same, with each run's summary and learning curve."""
         return self._with(Run.objects.all())
 
     def _with(self, runs: "RunQuerySet") -> Self:
@@ -193,9 +195,9 @@ class Run(models.Model):
         return self.job.result_folder / name
 
     def record(self, report: RunReport) -> None:
-        roc = report.roc.model_copy(update={"per_class": {}})
-        summary = report.model_copy(update={"figures": [], "history": [], "roc": roc})
-        self.summary_data = summary.model_dump(mode="json")
+        summary = report.model_dump(mode="json") | {"figures": [], "history": [], "mistakes": []}
+        summary["roc"]["per_class"] = summary["pr"]["per_class"] = {}
+        self.summary_data = summary
         self.macro_f1 = report.metrics.macro_f1
         self.accuracy = report.metrics.accuracy
         self.fit_seconds = report.seconds.fit

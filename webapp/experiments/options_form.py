@@ -47,7 +47,7 @@ def _field(name: str, option: dict[str, Any], preset: str) -> forms.Field:
     common = {"label": name, "help_text": option.get("description", ""), "required": False}
     if choices := [True, False] if option.get("type") == "boolean" else option.get("enum"):
         listed = [(json.dumps(choice), shown(choice)) for choice in choices]
-        return forms.ChoiceField(choices=[("", preset), *listed], **common)
+        return forms.ChoiceField(choices=[("", f"preset: {preset}"), *listed], **common)
     return forms.CharField(widget=forms.TextInput({"placeholder": preset}), **common)
 
 

@@ -18,17 +18,17 @@ LABELS = {
     OWN_MAP: "My own map",
 }
 FEATURES = {
-    "flow": "flow: no addresses, ports or times",
-    "flow+port": "flow+port: adds the destination port",
-    "portable": "portable: what every format has",
+    "flow": "flow: no hosts or ports",
+    "flow+port": "flow+port: with the port",
+    "portable": "portable: any format's",
 }
 SPLITS = {
-    "auto": "auto: the strictest that fits",
+    "auto": "auto: by time if it can",
     "time": "time: the latest flows test",
-    "class-time": "class-time: by time within each label",
-    "grouped": "grouped: equal rows stay together",
-    "hosts": "hosts: unseen source hosts test",
-    "given": "given: files or a second dataset test",
+    "class-time": "class-time: in each label",
+    "grouped": "grouped: no shared rows",
+    "hosts": "hosts: no shared sources",
+    "given": "given: files or a dataset",
     "random": "random: optimistic",
 }
 DEFAULTS = Protocol()

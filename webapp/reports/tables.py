@@ -9,7 +9,10 @@ from webapp.reports.exports import Line, Score, Table
 
 METRIC_TITLES = {name: str(field.title) for name, field in Metrics.model_fields.items()}
 SUBGRAPH_TITLES = {name: str(field.title) for name, field in SubgraphScores.model_fields.items()} | {"r": "r"}
-MAIN_METRICS = [name for name in METRIC_TITLES if not name.startswith("weighted_") and name != "mcc"]
+MAIN_METRICS = [
+    *("macro_f1", "accuracy", "macro_precision", "macro_recall"),
+    *("false_positive_rate", "miss_rate", "roc_auc", "pr_auc"),
+]
 SUBGRAPH_COLUMNS = ["detection_accuracy", "precision", "density", "r", "detection_variance"]
 DIFFERENCE_COLUMNS = ["macro_f1", "accuracy", "macro_precision", "macro_recall"]
 
@@ -24,8 +27,10 @@ def page_tables(comparison: Comparison) -> dict[str, PageTable]:
     own = {name: name.replace("_", " ") for row in rows for name in row.own_metrics}
     seconds = {"fit": "Fit (s)", "predict": "Predict (s)"}
     tables = {
-        "metrics": _table(rows, _titled(MAIN_METRICS, METRIC_TITLES), lambda row: row.metrics),
-        "more": _table(rows, other_metrics | seconds, lambda row: row.metrics | row.seconds),
+        "metrics": _table(
+            rows, _titled(MAIN_METRICS, METRIC_TITLES), lambda row: row.metrics, marks_best=True
+        ),
+        "more": _table(rows, other_metrics | seconds, lambda row: row.metrics | row.seconds, marks_best=True),
         "differences": _table(rows, _titled(DIFFERENCE_COLUMNS, METRIC_TITLES), lambda row: row.difference),
         "subgraph": _table(rows, _titled(SUBGRAPH_COLUMNS, SUBGRAPH_TITLES), lambda row: row.subgraph),
         "own": _table(rows, own, lambda row: row.own_metrics),
@@ -58,12 +63,17 @@ def _titled(names: list[str], titles: dict[str, str]) -> dict[str, str]:
     return {name: titles[name] for name in names}
 
 
-def _table(rows: list[Row], columns: Mapping[str, str], figures_of: Callable[[Row], Spreads]) -> PageTable:
-    lines = []
-    for row in rows:
-        if figures := figures_of(row):
-            best = [name for name in row.best if figures.get(name) is row.metrics[name]]
-            lines.append((row, _scores(figures, columns, best)))
+def _table(
+    rows: list[Row],
+    columns: Mapping[str, str],
+    figures_of: Callable[[Row], Spreads],
+    marks_best: bool = False,
+) -> PageTable:
+    lines = [
+        (row, _scores(figures, columns, row.best if marks_best else ()))
+        for row in rows
+        if (figures := figures_of(row))
+    ]
     return list(columns.values()), lines
 
 

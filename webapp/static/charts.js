@@ -7,7 +7,8 @@
     zeroline: false,
     gridcolor: "var(--line-soft)",
     linecolor: "var(--line)",
-    title: { standoff: 8 },
+    title: { standoff: 8, font: { size: 12 } },
+    ticklabelstandoff: 4,
   };
   const THEME = {
     layout: {

@@ -2,6 +2,7 @@
 
 import html
 import json
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -11,8 +12,13 @@ from pydantic_core import to_jsonable_python
 from webapp.reports.charts.colours import Look
 
 HEAT_SCALE = [[0, "var(--heat-low)"], [1, "var(--heat-high)"]]
-LONGEST_TICK = 28
+LONGEST_TICK = 40
 MOST_WRITTEN_CELLS = 900
+MOST_LEVEL_COLUMNS = 8
+MOST_FULL_SIZE_CELLS = 60
+"""Along a side of a heatmap. Beyond that, cells shrink."""
+CHARACTER_PIXELS = 7
+LINE_PIXELS = 19
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ def named_axis(names: Sequence[str], title: str = "", **settings: Any) -> dict[s
     """An axis of positions 0, 1, ... with names, so that names such as "1" or "2017" stay names."""
     short = [name if len(name) <= LONGEST_TICK else name[: LONGEST_TICK - 1] + "…" for name in names]
     ticks = {"tickvals": list(range(len(names))), "ticktext": [plain(name) for name in short]}
-    return axis(title, showgrid=False, **ticks, **settings)
+    return axis(title, showgrid=False, ticks="", **ticks, **settings)
 
 
 def lines(
@@ -82,7 +88,8 @@ def lines(
         }
         for one in series
     ]
-    return Chart(title, traces, {"xaxis": x_axis, "yaxis": y_axis, "showlegend": True}, caption)
+    layout = {"xaxis": x_axis, "yaxis": y_axis, "showlegend": True, "height": _height_with_legend(series)}
+    return Chart(title, traces, layout, caption)
 
 
 def bars(
@@ -112,20 +119,48 @@ def heatmap(title: str, grid: Grid, x_title: str = "", y_title: str = "", *, cap
         "ygap": 2,
         "text": [[plain(text) for text in row] for row in grid.texts],
         "texttemplate": "%{text}" if len(grid.rows) * len(grid.columns) <= MOST_WRITTEN_CELLS else "",
-        "textfont": {"size": 11},
+        "textfont": {"size": 11, "color": "var(--text)"},
         "hovertext": [
             [plain(f"{row} · {column}: {text}") for column, text in zip(grid.columns, texts, strict=True)]
             for row, texts in zip(grid.rows, grid.texts, strict=True)
         ],
         "hoverinfo": "text",
     }
-    layout = {
-        "xaxis": named_axis(grid.columns, x_title, fixedrange=True, showline=False),
-        "yaxis": named_axis(grid.rows, y_title, fixedrange=True, autorange="reversed"),
-        "height": 110 + 30 * min(len(grid.rows), 60),
-        "meta": {"leastWidth": 170 + 46 * min(len(grid.columns), 60)},
+    return Chart(title, [trace], grid_layout(grid.rows, grid.columns, x_title, y_title), caption)
+
+
+def grid_layout(
+    rows: Sequence[str], columns: Sequence[str], x_title: str = "", y_title: str = "", row_pixels: int = 30
+) -> dict[str, Any]:
+    """Axes and a size that leave room for every name. A few headings are wrapped; many are slanted."""
+    x_axis = named_axis(columns, x_title, fixedrange=True, showline=False)
+    if len(columns) <= MOST_LEVEL_COLUMNS:
+        wrapped = [textwrap.wrap(name, 12, max_lines=3, placeholder="…") or [""] for name in columns]
+        x_axis |= {"ticktext": ["<br>".join(map(plain, parts)) for parts in wrapped], "tickangle": 0}
+        column_pixels = max(50, CHARACTER_PIXELS * max(_longest(parts) for parts in wrapped))
+        heading_pixels = LINE_PIXELS * max(map(len, wrapped))
+    else:
+        x_axis["tickangle"] = -40
+        column_pixels, heading_pixels = 46, 5 * _longest(columns)
+    least_width = (
+        30 + CHARACTER_PIXELS * _longest(rows) + column_pixels * min(len(columns), MOST_FULL_SIZE_CELLS)
+    )
+    return {
+        "xaxis": x_axis,
+        "yaxis": named_axis(rows, y_title, fixedrange=True, autorange="reversed"),
+        "height": 60 + heading_pixels + row_pixels * min(len(rows), MOST_FULL_SIZE_CELLS),
+        "meta": {"leastWidth": least_width},
     }
-    return Chart(title, [trace], layout, caption)
+
+
+def _longest(names: Sequence[str]) -> int:
+    return min(max(map(len, names)), LONGEST_TICK)
+
+
+def _height_with_legend(series: Sequence[Series]) -> int:
+    """The legend lies under the plot, and must not squeeze it. Short names share a line."""
+    per_line = 2 if all(len(one.name) <= 30 for one in series) else 1
+    return 320 + LINE_PIXELS * min(len(series) // per_line, 20)
 
 
 def _trace(kind: str, series: Series) -> dict[str, Any]:

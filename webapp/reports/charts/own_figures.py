@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from detectors.evaluation import figures
 from webapp.reports.charts.colours import Look, looks_for
-from webapp.reports.charts.drawing import Chart, Series, axis, lines, plain
+from webapp.reports.charts.drawing import Chart, Series, axis, grid_layout, lines, plain
 
 NO_AXIS = {"visible": False}
+IMAGE_SHARE = 0.9
+"""Of its place in the grid. The rest is the gap to its neighbours."""
 
 
-def charts_of(
-    figure: figures.Lines | figures.Scatters | figures.Graph, classes: Sequence[str]
-) -> list[Chart]:
-    """A series that is named after a class has that class's colour in every figure."""
+def charts_of(figure: figures.Figure, classes: Sequence[str]) -> list[Chart]:
+    """A series that is named after a class has that class's colour in every figure. A table is no chart."""
     match figure:
         case figures.Lines():
             series = _styled(figure.series, _looks(classes, [one.name for one in figure.series]))
@@ -27,6 +27,10 @@ def charts_of(
             ]
         case figures.Graph():
             return [_graph(figure)]
+        case figures.Images():
+            return [_images(figure)]
+        case figures.Table():
+            return []
 
 
 def _looks(classes: Sequence[str], names: Sequence[str]) -> dict[str, Look]:
@@ -36,6 +40,32 @@ def _looks(classes: Sequence[str], names: Sequence[str]) -> dict[str, Look]:
 
 def _styled(series: Sequence[figures.Series], looks: dict[str, Look]) -> list[Series]:
     return [Series(one.name, one.x, one.y, looks[one.name]) for one in series]
+
+
+def _images(figure: figures.Images) -> Chart:
+    rows = list(dict.fromkeys(image.row for image in figure.images))
+    columns = list(dict.fromkeys(image.column for image in figure.images))
+    traces = [
+        {
+            "type": "heatmap",
+            "z": image.pixels,
+            "x": _pixel_edges(columns.index(image.column), len(image.pixels[0])),
+            "y": _pixel_edges(rows.index(image.row), len(image.pixels)),
+            "zmin": 0,
+            "zmax": 1,
+            "colorscale": [[0, "black"], [1, "white"]],
+            "showscale": False,
+            "hoverinfo": "z",
+        }
+        for image in figure.images
+    ]
+    layout = grid_layout(rows, columns, row_pixels=96)
+    layout["xaxis"] |= {"side": "top", "scaleanchor": "y", "constrain": "domain", "tickangle": "auto"}
+    return Chart(figure.title, traces, layout, figure.caption)
+
+
+def _pixel_edges(place: int, pixels: int) -> list[float]:
+    return [place + IMAGE_SHARE * (edge / pixels - 0.5) for edge in range(pixels + 1)]
 
 
 def _graph(graph: figures.Graph) -> Chart:

@@ -85,6 +85,13 @@ def confusion_charts(comparison: Comparison) -> list[Chart]:
 
 
 def _roc(title: str, series: list[Series], caption: str) -> Chart:
-    x_axis = axis("False-positive rate", type="log", dtick=1, tickformat="~%", hoverformat=".3~%")
+    x_axis = axis(
+        "False-positive rate",
+        type="log",
+        dtick=1,
+        autorangeoptions={"include": 1.1},
+        tickformat="~%",
+        hoverformat=".3~%",
+    )
     y_axis = axis("True-positive rate", range=[-0.02, 1.02])
     return lines(title, series, x_axis, y_axis, caption=caption)

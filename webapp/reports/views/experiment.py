@@ -14,19 +14,24 @@ from webapp.reports.polling import has_seen, progress_only, stamp_of
 from webapp.reports.tables import page_tables
 
 FEW_COLUMNS = 6
+"""A heatmap with more gets the page's whole width."""
 
 
 def experiment_page(request: SignedInRequest, pk: int) -> HttpResponse:
+    if request.htmx:
+        runs = list(get_object_or_404(Experiment.objects.with_curves(), pk=pk).runs.all())
+        if has_seen(request, stamp_of(runs)):
+            progress = {"runs": runs, "learning": learning_chart(runs)}
+            return progress_only(request, "reports/experiment_progress.html", progress)
+
     experiment = get_object_or_404(Experiment.objects.with_results(), pk=pk)
     runs = list(experiment.runs.all())
-    stamp = stamp_of(runs)
-    context: dict[str, Any] = {"experiment": experiment, "runs": runs, "learning": learning_chart(runs)}
-    if has_seen(request, stamp):
-        return progress_only(request, "reports/experiment_progress.html", context)
-
     comparison = compare(runs)
-    context |= {
-        "stamp": stamp,
+    context: dict[str, Any] = {
+        "experiment": experiment,
+        "runs": runs,
+        "stamp": stamp_of(runs),
+        "learning": learning_chart(runs),
         "is_active": experiment.is_active,
         "may_cancel": request.user.may_change(experiment.owner_id),
         "failed": [run for run in runs if run.job.reason],
@@ -42,8 +47,8 @@ def experiment_page(request: SignedInRequest, pk: int) -> HttpResponse:
 def _charts(comparison: Comparison) -> dict[str, Any]:
     return {
         "recall": results.recall_chart(comparison),
-        "recall_is_wide": len(comparison.rows) > FEW_COLUMNS,
+        "recall_is_wide": len(comparison.rows) >= FEW_COLUMNS or len(comparison.support) > 2 * FEW_COLUMNS,
         "roc": results.roc_chart(comparison),
         "confusions": results.confusion_charts(comparison),
-        "confusions_are_wide": len(comparison.support) > FEW_COLUMNS + 2,
+        "confusions_are_wide": len(comparison.support) > FEW_COLUMNS,
     }

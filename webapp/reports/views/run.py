@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from detectors.evaluation.figures import Table
 from detectors.evaluation.report import RunReport
 from webapp.accounts.requests import SignedInRequest
 from webapp.experiments.models import Run
@@ -48,8 +47,5 @@ def _results(report: RunReport) -> dict[str, Any]:
         "per_class": list(report.per_class.items()),
         "confusion": results.confusion_chart("Confusion matrix", [report]),
         "roc": results.class_roc_chart(report),
-        "figures": [
-            (figure, [] if isinstance(figure, Table) else charts_of(figure, report.classes))
-            for figure in report.figures
-        ],
+        "figures": [(figure, charts_of(figure, report.classes)) for figure in report.figures],
     }

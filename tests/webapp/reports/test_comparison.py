@@ -1,0 +1,94 @@
+import statistics
+
+import pytest
+
+from detectors.errors import UnsuitableError
+from detectors.evaluation.subgraph import SubgraphScores
+from tests.experiments import finish, queue, run_of
+from webapp.experiments.models import Run
+from webapp.reports.comparison import compare
+from workers.claim import claim
+
+TWO = [{"detector": "stegcn"}, {"detector": "xgboost"}]
+
+
+def comparison_of(*experiments):
+    return compare(list(Run.objects.filter(experiment__in=experiments)))
+
+
+def test_a_row_is_the_mean_and_deviation_of_its_finished_seeds(dataset):
+    experiment = queue(dataset, seeds=[0, 1, 2])
+    finish(run_of(experiment, "XGBoost", 0), missed=2, notes=["It learned from a sample."])
+    finish(run_of(experiment, "XGBoost", 1), missed=6, notes=["It learned from a sample."])
+    claim(run_of(experiment, "XGBoost", 2).job).fail("Out of memory.")
+
+    row = comparison_of(experiment).rows[0]
+
+    assert row.recall["Scan"].mean == pytest.approx(0.8)
+    assert row.metrics["miss_rate"].sd == pytest.approx(statistics.stdev([0.1, 0.3]))
+    assert (row.seed_count, row.runs[2].state) == ("2 of 3", "failed")
+    assert row.notes == ["It learned from a sample."]
+
+
+def test_the_best_detector_leads_and_is_marked_and_controls_are_not(dataset):
+    experiment = queue(dataset, variants=TWO)
+    for name, missed in {"STEGCN": 8, "XGBoost": 4, "Majority": 20, "Host": 0}.items():
+        finish(run_of(experiment, name), missed)
+
+    first, second, *controls = comparison_of(experiment).rows
+
+    assert first.name == "XGBoost"
+    assert {"macro_f1", "miss_rate", "false_positive_rate"} <= set(first.best)
+    assert second.best == ["false_positive_rate"]
+    assert [control.best for control in controls] == [[], []]
+
+
+@pytest.mark.parametrize(("missed_by_control", "is_said"), [(0, True), (2, True), (6, False)])
+def test_it_is_said_when_a_control_does_as_well(dataset, missed_by_control, is_said):
+    experiment = queue(dataset)
+    finish(run_of(experiment, "XGBoost"), missed=2)
+    finish(run_of(experiment, "Host"), missed=missed_by_control)
+
+    warnings = " ".join(comparison_of(experiment).warnings)
+
+    assert ("host-lookup does as well as the best detector" in warnings) == is_said
+
+
+def test_an_ablation_gives_differences_over_the_seeds_that_both_sides_finished(dataset):
+    experiment = queue(dataset, ablation="stegcn", seeds=[0, 1, 2])
+    base, changed = (variant.name for variant in experiment.variants.order_by("pk")[:2])
+    for seed, missed in enumerate([10, 8, 20]):
+        finish(run_of(experiment, base, seed), missed)
+    for seed, missed in enumerate([4, 4]):
+        finish(run_of(experiment, changed, seed), missed)
+
+    first, second, *_ = comparison_of(experiment).rows
+
+    assert (first.name, first.difference, second.reference) == (base, {}, base)
+    assert second.difference["miss_rate"].mean == pytest.approx(-0.25)
+
+
+def test_r_is_relative_to_the_least_density_in_the_comparison(dataset):
+    experiment = queue(dataset, variants=TWO)
+    rest = {
+        "threshold": 0.5,
+        "precision": 1,
+        "detection_variance": 0,
+        "graphs": 1,
+        "detection_accuracy": 0.651,
+    }
+    for name, density in {"STEGCN": 0.243, "XGBoost": 0.1, "Majority": 0}.items():
+        finish(run_of(experiment, name), subgraph=SubgraphScores(density=density, **rest))
+
+    r = {row.detector: row.subgraph.get("r") for row in comparison_of(experiment).rows}
+
+    assert r["stegcn"].mean == pytest.approx((0.651 + 1.41469) / (2 + 2 * 2.30259), abs=1e-4)
+    assert r["majority"] is None
+
+
+def test_runs_are_compared_across_experiments_only_on_the_same_split(dataset):
+    first, same_split = queue(dataset), queue(dataset, protocol={"exclude": ["gap"]})
+
+    assert len(comparison_of(first, same_split).rows) == 6
+    with pytest.raises(UnsuitableError, match="same dataset, classes and split"):
+        comparison_of(first, queue(dataset, protocol={"split": "random"}))

@@ -1,0 +1,55 @@
+import csv
+
+import pytest
+
+from tests.experiments import add_dataset, finish, queue, run_of
+
+AWKWARD = r"=SUM(A1) & 50%_of | <b>\input{x}"
+
+
+@pytest.fixture
+def export(api, member):
+    dataset = add_dataset(member, synthetic="yes")
+    variants = [{"detector": "xgboost", "name": AWKWARD}, {"detector": "stegcn"}]
+    experiment = queue(dataset, variants=variants, seeds=[0, 1], protocol={"split": "random"})
+    finish(run_of(experiment, AWKWARD, 0), missed=0)
+    finish(run_of(experiment, AWKWARD, 1), missed=8)
+    finish(run_of(experiment, "STEGCN", 0), missed=12)
+    return lambda kind: api.get(f"/api/v1/experiments/{experiment.pk}/comparison/?format={kind}")
+
+
+def test_csv_has_numbers_as_numbers_and_names_as_text(export):
+    first, second, *_ = csv.DictReader(export("csv").text.splitlines())
+
+    assert first["Variant"] == "'" + AWKWARD
+    assert float(first["Accuracy"]) == pytest.approx(0.95)
+    assert float(first["Accuracy sd"]) == pytest.approx(0.0707, abs=1e-4)
+    assert (first["Split"], first["Synthetic"]) == ("random (optimistic)", "yes")
+    assert (second["Seeds"], second["Accuracy sd"]) == ("1 of 2", "")
+
+
+def test_latex_escapes_names_and_marks_the_best(export):
+    table = export("tex").text
+
+    name = r"=SUM(A1) \& 50\%\_of \textbar{} \textless{}b\textgreater{}\textbackslash{}input\{x\}"
+    assert f"\n{name} & 2 & " in table
+    assert r"\textbf{0.9500 $\pm$ 0.0707}" in table
+    assert "random (optimistic)" in table
+
+
+def test_markdown_escapes_names_and_says_that_the_data_is_synthetic(export):
+    table = export("md").text
+
+    assert r"| =SUM(A1) \& 50%\_of \| \<b\>\\input{x} | 2 |" in table
+    assert "The flows are synthetic." in table
+
+
+def test_json_has_a_row_for_each_variant_and_control(export):
+    rows = export("json").json()["rows"]
+
+    assert [row["control"] for row in rows] == [False, False, True, True]
+    assert rows[1]["metrics"]["accuracy"] == {"mean": 0.85, "sd": None}
+
+
+def test_an_unknown_format_is_refused(export):
+    assert export("pdf").status_code == 400
