@@ -10,7 +10,10 @@ from django.db import transaction
 from detectors.errors import FlowjuryError
 from detectors.flows.importing import import_flows
 from detectors.flows.manifest import Manifest, Synthetic
+from detectors.flows.planted import plant_botnet
+from detectors.flows.planted_options import PlantingOptions
 from detectors.flows.roles import Proposal, RoleChoices, RolesNeededError
+from detectors.flows.table import FlowTable
 from webapp.accounts.models import User
 from webapp.datasets import actions
 from webapp.datasets.limits import configured_limits
@@ -27,18 +30,29 @@ def import_dataset(attempt: Attempt) -> None:
     if dataset is None:
         raise AttemptOverError
     try:
-        table = import_flows(
-            files_of(dataset),
-            attempt.folder,
-            roles=RoleChoices.model_validate(dataset.tried_choices),
-            limits=configured_limits(),
-            synthetic=cast(Synthetic, dataset.synthetic),
-            progress=attempt.report,
-        )
+        table = plant(attempt, dataset) if dataset.planting else read_files(attempt, dataset)
     except RolesNeededError as error:
         publish_question(attempt, dataset, error.proposal)
     else:
         publish_table(attempt, dataset, table.manifest)
+
+
+def read_files(attempt: Attempt, dataset: Dataset) -> FlowTable:
+    return import_flows(
+        files_of(dataset),
+        attempt.folder,
+        roles=RoleChoices.model_validate(dataset.tried_choices),
+        limits=configured_limits(),
+        synthetic=cast(Synthetic, dataset.synthetic),
+        progress=attempt.report,
+    )
+
+
+def plant(attempt: Attempt, dataset: Dataset) -> FlowTable:
+    assert dataset.parent is not None
+    attempt.report(0, "Planting the botnet")
+    options = PlantingOptions.model_validate(dataset.planting)
+    return plant_botnet(FlowTable.open(dataset.parent.folder), attempt.folder, options)
 
 
 def files_of(dataset: Dataset) -> list[tuple[str, Path]]:

@@ -16,6 +16,7 @@ def password_form(user: User, data: QueryDict | None = None) -> SetPasswordForm:
     form_class = PasswordChangeForm if user.has_usable_password() else SetPasswordForm
     form = form_class(user, data)
     form.fields["new_password1"].help_text = "At least 8 characters, and not a common password."
+    form.fields["new_password2"].help_text = ""
     for field in form.fields.values():
         field.widget.attrs.pop("autofocus", None)
     return form

@@ -8,15 +8,14 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 
 from detectors.errors import FlowjuryError
+from detectors.flows.planted_options import PlantingOptions, check_plantable
 from detectors.flows.roles import RoleChoices
 from webapp.accounts.models import User
-from webapp.datasets.models import LONGEST_NAME, Dataset
+from webapp.datasets.models import LONGEST_NAME, Dataset, State
 from webapp.datasets.sources import Source, new_upload, remove_upload, sources_at, store
 from webapp.datasets.uploads import ArrivedFile
 from webapp.jobs import actions as job_actions
 from webapp.jobs.models import Job, Kind, Queue
-
-CORRECTED = " (corrected)"
 
 
 def upload(owner: User, name: str, files: list[ArrivedFile], roles: RoleChoices | None = None) -> Dataset:
@@ -54,23 +53,53 @@ def create(
 
 
 @transaction.atomic
+def plant(user: User, parent: Dataset, options: PlantingOptions) -> Dataset:
+    """A new dataset: the benign flows of this one, with a generated botnet among them."""
+    parent = locked(parent)
+    if parent.state != State.READY:
+        raise FlowjuryError("A botnet can only be planted in a dataset that is ready.")
+    check_plantable(parent.manifest)
+    return Dataset.objects.create(
+        name=named_after(parent, f"{options.topology} botnet"),
+        owner=user,
+        parent=parent,
+        planting=options.model_dump(),
+        synthetic="yes" if parent.synthetic == "yes" else "partly",
+        job=enqueue_import(user),
+    )
+
+
+@transaction.atomic
 def correct_roles(user: User, dataset: Dataset, changes: RoleChoices) -> Dataset:
     """Import the files again with changed roles: in place, or as a new dataset if this one is frozen."""
     dataset = locked(dataset)
-    if dataset.job.is_active:
-        raise FlowjuryError("This dataset is still being imported. Wait for that, or cancel it.")
+    if dataset.planting:
+        raise FlowjuryError("This dataset was made from another, so it has no roles of its own.")
     roles = changed(dataset.choices, changes)
     if dataset.is_frozen:
-        name = dataset.name[: LONGEST_NAME - len(CORRECTED)] + CORRECTED
+        name = named_after(dataset, "corrected")
         return create(user, name, dataset.sources, roles, upload=dataset.upload, synthetic=dataset.synthetic)
+    dataset.tried_choices = roles.model_dump(exclude_unset=True)
+    import_again(user, dataset)
+    return dataset
+
+
+@transaction.atomic
+def retry(user: User, dataset: Dataset) -> None:
+    dataset = locked(dataset)
+    if dataset.state == State.FAILED:
+        import_again(user, dataset)
+
+
+def import_again(user: User, dataset: Dataset) -> None:
     require_right_to_change(user, dataset)
+    if dataset.job.is_active:
+        raise FlowjuryError("This dataset is still being imported. Wait for that, or cancel it.")
     earlier_job = dataset.job
     dataset.job = enqueue_import(user)
-    dataset.tried_choices = roles.model_dump(exclude_unset=True)
     dataset.save()
     if earlier_job.pk != dataset.table_job_id:
         earlier_job.delete()
-    return dataset
 
 
 def changed(choices: dict[str, object], changes: RoleChoices) -> RoleChoices:
@@ -98,11 +127,16 @@ def delete(user: User, dataset: Dataset) -> None:
     dataset = locked(dataset)
     require_right_to_change(user, dataset)
     if dataset.is_frozen:
-        raise FlowjuryError("This dataset has runs, so it cannot be deleted.")
+        raise FlowjuryError("This dataset has runs, or another was made from it, so it cannot be deleted.")
     dataset.delete()
     Job.objects.filter(pk__in=[dataset.job_id, dataset.table_job_id or dataset.job_id]).delete()
     if dataset.upload and not Dataset.objects.filter(upload=dataset.upload).exists():
         transaction.on_commit(partial(remove_upload, dataset.upload))
+
+
+def named_after(dataset: Dataset, remark: str) -> str:
+    ending = f" ({remark})"
+    return dataset.name[: LONGEST_NAME - len(ending)] + ending
 
 
 def enqueue_import(owner: User) -> Job:

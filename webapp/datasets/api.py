@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from detectors.errors import FlowjuryError
+from detectors.flows.planted_options import PlantingOptions
 from detectors.flows.profile import Profile
 from detectors.flows.roles import RoleChoices
 from detectors.flows.table import read_profile
@@ -54,7 +55,8 @@ class DatasetViewSet(
         return cast(User, self.request.user)
 
     def get_parsers(self) -> list[BaseParser]:
-        is_upload = not self.detail and self.suffix == "List"
+        # The action is not known yet. The address is, and one of them takes uploads.
+        is_upload = self.action_map.get("post") == "create"
         return [UploadParser() if is_upload else JSONParser()]
 
     def get_serializer_class(self) -> type[BaseSerializer]:
@@ -83,6 +85,21 @@ class DatasetViewSet(
         changes = PydanticField(RoleChoices).run_validation(request.data)
         dataset = actions.correct_roles(self.user, self.get_object(), changes)
         return self.answer(dataset, status.HTTP_202_ACCEPTED)
+
+    @extend_schema(request=PlantingOptions, responses={201: DatasetDetailSerializer, 400: Refusal})
+    @action(methods=["post"], detail=True)
+    def plant(self, request: Request, pk: int) -> Response:
+        """Make a new dataset from this one's benign flows, with a generated botnet among them."""
+        options = PydanticField(PlantingOptions).run_validation(request.data)
+        dataset = actions.plant(self.user, self.get_object(), options)
+        return self.answer(dataset, status.HTTP_201_CREATED)
+
+    @extend_schema(request=None)
+    @action(methods=["post"], detail=True)
+    def retry(self, request: Request, pk: int) -> Response:
+        """Queue the import again, if the dataset's state is `failed`."""
+        actions.retry(self.user, self.get_object())
+        return self.answer(self.get_object(), status.HTTP_200_OK)
 
     @extend_schema(request=None)
     @action(methods=["post"], detail=True)

@@ -38,6 +38,10 @@ class Dataset(models.Model):
     upload = models.CharField(max_length=32, blank=True, help_text="Its folder. Corrected copies share it.")
     synthetic = models.CharField(max_length=8, default="no", help_text="Whether we generated the files.")
 
+    # In place of files: the dataset in whose benign flows a botnet was planted, and how.
+    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="planted")
+    planting = models.JSONField(null=True)
+
     job = models.OneToOneField(jobs.Job, models.PROTECT, related_name="dataset", help_text="Latest import.")
     tried_choices = models.JSONField(default=dict, help_text="The roles that the latest import was given.")
     choices = models.JSONField(default=dict, help_text="The latest roles that did not fail.")
@@ -104,7 +108,7 @@ class Dataset(models.Model):
 
     @property
     def is_frozen(self) -> bool:
-        """Whether anything, such as an experiment, rests on the table as it is."""
+        """Whether anything rests on the table as it is: an experiment, or a dataset planted in it."""
         return any(
             relation.related_model._default_manager.filter(**{relation.field.name: self}).exists()
             for relation in self._meta.related_objects

@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from detectors.flows.manifest import Finding, SourceFile
+from detectors.flows.planted_options import PlantingOptions
 from detectors.flows.roles import Preview, Proposal, RoleChoices
 from webapp.api.fields import PydanticField
 from webapp.datasets.models import LONGEST_NAME, Dataset, State
@@ -51,7 +52,7 @@ class DatasetSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Dataset
-        read_only_fields = ["created_at"]
+        read_only_fields = ["created_at", "parent"]
         fields = [
             *["id", "name", "owner", "created_at", "state", "error", "progress", "message"],
             *["format", "hash", "rows", "classes", "has_time", "has_hosts", "start", "end", "synthetic"],
@@ -59,7 +60,8 @@ class DatasetSerializer(serializers.ModelSerializer):
 
 
 class DatasetDetailSerializer(DatasetSerializer):
-    frozen = serializers.BooleanField(source="is_frozen", read_only=True, help_text="Whether it has runs.")
+    frozen = serializers.BooleanField(source="is_frozen", read_only=True, help_text="Whether it is in use.")
+    planting = PydanticField(PlantingOptions, read_only=True, allow_null=True)
     proposal = PydanticField(Proposal, read_only=True, allow_null=True)
 
     families = serializers.DictField(child=serializers.CharField(), **of_table("families"))
@@ -73,7 +75,7 @@ class DatasetDetailSerializer(DatasetSerializer):
     class Meta(DatasetSerializer.Meta):
         fields = [
             *DatasetSerializer.Meta.fields,
-            *["frozen", "proposal", "families", "features", "findings"],
+            *["frozen", "parent", "planting", "proposal", "families", "features", "findings"],
             *["files", "skipped_files", "roles", "preview"],
         ]
 

@@ -12,6 +12,7 @@ urlpatterns = [
     path("<int:pk>/progress/", views.progress, name="progress"),
     path("<int:pk>/features/", views.features, name="features"),
     path("<int:pk>/roles/", views.roles, name="roles"),
+    path("<int:pk>/plant/", views.plant, name="plant"),
     path("<int:pk>/retry/", views.retry, name="retry"),
     path("<int:pk>/rename/", views.rename, name="rename"),
     path("<int:pk>/cancel/", views.cancel, name="cancel"),

@@ -12,11 +12,10 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from detectors.errors import FlowjuryError
 from detectors.flows.limits import size_in_words
-from detectors.flows.roles import RoleChoices
 from detectors.flows.table import read_profile
 from webapp.accounts.requests import SignedInRequest
 from webapp.datasets import actions, figures
-from webapp.datasets.forms import RegistrationForm, RenameForm
+from webapp.datasets.forms import PlantingForm, RegistrationForm, RenameForm
 from webapp.datasets.limits import configured_limits
 from webapp.datasets.models import Dataset, State
 from webapp.datasets.roles_form import RolesForm
@@ -96,7 +95,7 @@ def features(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def roles(request: SignedInRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(datasets, pk=pk)
-    if dataset.state == State.IMPORTING:
+    if dataset.state == State.IMPORTING or dataset.planting:
         return redirect(dataset)
     form = RolesForm(dataset, request.POST if request.method == "POST" else None)
     if form.is_valid():
@@ -110,9 +109,18 @@ def roles(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def retry(request: SignedInRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(datasets, pk=pk)
-    with refusal_shown(request):
-        dataset = actions.correct_roles(request.user, dataset, RoleChoices(**dataset.tried_choices))
+    actions.retry(request.user, dataset)
     return redirect(dataset)
+
+
+@require_http_methods(["GET", "POST"])
+def plant(request: SignedInRequest, pk: int) -> HttpResponse:
+    dataset = get_object_or_404(datasets, pk=pk)
+    form = PlantingForm(request.POST or None)
+    if form.is_valid():
+        with refusal_shown(request):
+            return redirect(actions.plant(request.user, dataset, form.options))
+    return render(request, "datasets/plant.html", {"dataset": dataset, "form": form})
 
 
 @require_POST

@@ -8,6 +8,7 @@ from detectors.flows.profile import Distribution, Timeline
 from tests.webapp.datasets.samples import CLEAR, table
 from webapp.datasets import figures
 from webapp.datasets.models import Dataset
+from webapp.reports.templatetags.report_tags import with_code
 from workers.imports import import_now
 
 MARKUP = "<img src=x>"
@@ -19,7 +20,7 @@ def test_the_page_shows_classes_findings_and_the_way_to_an_experiment(imported, 
     assert [(row.name, row.flows) for row in response.context["classes"]] == [("Benign", 40), ("scan", 20)]
     assert f"?dataset={dataset.pk}" in response.text
     assert dataset.manifest.findings
-    assert all(escape(finding.message) in response.text for finding in dataset.manifest.findings)
+    assert all(with_code(finding.message) in response.text for finding in dataset.manifest.findings)
 
 
 def test_users_text_stays_text(imported, pages):

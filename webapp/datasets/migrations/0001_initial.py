@@ -73,6 +73,16 @@ class Migration(migrations.Migration):
                         to="jobs.job",
                     ),
                 ),
+                ("planting", models.JSONField(null=True)),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="planted",
+                        to="datasets.dataset",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["-pk"],
