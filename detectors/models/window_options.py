@@ -6,7 +6,7 @@ from pydantic import Field
 
 from detectors.context.windows import Order
 from detectors.models.spec import Need
-from detectors.training.options import TrainingOptions
+from detectors.training.options import BatchSize, Epochs, LearningRate, StepsPerEpoch, TrainingOptions
 
 WindowSize = Annotated[
     int, Field(ge=1, le=128, description="Flows in a window: the one to judge, and those just before it.")
@@ -24,7 +24,16 @@ ProjectionLayers = Annotated[
 ProjectionWidth = Annotated[int, Field(ge=4, le=1024, description="The width of those layers.")]
 
 
-class WindowOptions(TrainingOptions):
+class SequenceBudget(TrainingOptions):
+    """One budget for the sequence detectors and their baselines, so that they can be compared."""
+
+    epochs: Epochs = 10
+    steps_per_epoch: StepsPerEpoch = 150
+    batch_size: BatchSize = 256
+    learning_rate: LearningRate = 0.005
+
+
+class WindowOptions(SequenceBudget):
     window: WindowSize = 10
     order: WindowOrder = "source"
 

@@ -3,13 +3,19 @@
 from pydantic import Field
 
 from detectors.models.spec import DetectorSpec
-from detectors.models.window_options import ProjectionLayers, ProjectionWidth, WindowOptions, window_needs
-from detectors.training.options import Dropout, TrainingOptions, Width
+from detectors.models.window_options import (
+    ProjectionLayers,
+    ProjectionWidth,
+    SequenceBudget,
+    WindowOptions,
+    window_needs,
+)
+from detectors.training.options import Dropout, Width
 
 DETECTORS = "detectors.models.neural_baselines.detector"
 
 
-class MlpOptions(TrainingOptions):
+class MlpOptions(SequenceBudget):
     layers: int = Field(3, ge=1, le=16, description="Hidden layers.")
     width: Width = 128
     dropout: Dropout = 0.1
