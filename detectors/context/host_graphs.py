@@ -40,10 +40,9 @@ class HostGraphs:
     """Receivers above senders, sorted: each pair that shares a flow, both ways, and each node with itself."""
     calls: Mask
     """For each link, whether its receiver is the source of a flow to its sender, above the reverse."""
-    first_flow: Integers
     first_node: Integers
     first_link: Integers
-    """Where each window's flows, nodes and links start, with one more entry for where the last ends."""
+    """Where each window's nodes and links start, with one more entry for where the last ends."""
 
     @classmethod
     def of(cls, flows: Flows, seconds: float) -> Self:
@@ -62,7 +61,6 @@ class HostGraphs:
             host=ends["host"].to_numpy()[is_new],
             links=links,
             calls=calls,
-            first_flow=np.searchsorted(window, every_window),
             first_node=first_node,
             first_link=np.searchsorted(links[0], first_node),
         )
@@ -79,10 +77,6 @@ class HostGraphs:
         chosen = _spans(self.first_link, windows)
         links = self.links.take(chosen, axis=1) - np.repeat(shift, link_counts)
         return Selection(nodes, links, self.calls.take(chosen, axis=1))
-
-    def flows_in(self, windows: Integers) -> Integers:
-        """The positions of all these windows' flows, judged or not."""
-        return _spans(self.first_flow, windows)
 
 
 def _ends_of(flows: Flows, window: Integers) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from detectors.arrays import Integers
+from detectors.models.detector import Shape
 from detectors.models.propagation.hosts import traffic_statistics
 from detectors.models.propagation.spec import PropagationOptions
 from detectors.protocol.flows import Flows
@@ -14,7 +15,7 @@ from detectors.training.batching import FlowTensors
 from detectors.training.graph_batching import GraphBatcher
 
 
-class HostBatch(NamedTuple):
+class GraphBatch(NamedTuple):
     nodes: Integers
     """Each node's number in the whole stream."""
     node_inputs: Tensor
@@ -26,18 +27,18 @@ class HostBatch(NamedTuple):
     flows: FlowTensors
 
 
-class HostBatcher(GraphBatcher[HostBatch]):
-    def __init__(self, flows: Flows, device: torch.device, options: PropagationOptions) -> None:
+class PropagationBatcher(GraphBatcher[GraphBatch]):
+    def __init__(self, flows: Flows, device: torch.device, shape: Shape, options: PropagationOptions) -> None:
         super().__init__(flows, device, options.window_seconds, in_time_order=options.is_incremental)
         if options.node_inputs == "traffic":
-            self.node_inputs = traffic_statistics(flows, self.graphs)
+            self.node_inputs = traffic_statistics(flows, self.graphs, shape)
         else:
             self.node_inputs = np.ones((self.graphs.node_count, 1), np.float32)
 
-    def batch(self, targets: Integers) -> HostBatch:
+    def batch(self, targets: Integers) -> GraphBatch:
         positions = self.flows.judged[targets]
         selection = self.graphs.select(np.unique(self.target_window[targets]))
-        return HostBatch(
+        return GraphBatch(
             nodes=selection.nodes,
             node_inputs=self.tensor(self.node_inputs[selection.nodes]),
             links=self.tensor(selection.links),

@@ -1,6 +1,6 @@
 """Trains the propagation GNN on hosts and flows together."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -13,7 +13,7 @@ from detectors.evaluation.metrics import attack_score, best_epoch
 from detectors.evaluation.report import Insights
 from detectors.evaluation.subgraph import ScoredEdges
 from detectors.models.neural import NeuralDetector
-from detectors.models.propagation.batching import HostBatch, HostBatcher
+from detectors.models.propagation.batching import GraphBatch, PropagationBatcher
 from detectors.models.propagation.drawing import draw_subgraph
 from detectors.models.propagation.hosts import UNKNOWN, ScoredHosts, host_labels, judge_hosts
 from detectors.models.propagation.network import PropagationNetwork
@@ -21,7 +21,7 @@ from detectors.models.propagation.spec import PropagationOptions
 from detectors.protocol.flows import Flows
 from detectors.protocol.plan import NO_CLASS
 from detectors.training.balance import class_weights
-from detectors.training.loop import Trainer
+from detectors.training.loop import Learner, Trainer
 from detectors.training.monitor import Monitor
 
 
@@ -31,8 +31,8 @@ class PropagationGnn(NeuralDetector[PropagationOptions]):
     def build(self) -> nn.Module:
         return PropagationNetwork(self.options, self.shape)
 
-    def batcher(self, flows: Flows) -> HostBatcher:
-        return HostBatcher(flows, self.device, self.options)
+    def batcher(self, flows: Flows) -> PropagationBatcher:
+        return PropagationBatcher(flows, self.device, self.shape, self.options)
 
     def fit(self, train: Flows, validation: Flows, monitor: Monitor) -> None:
         """Called on a trained model, it goes on learning from the new flows."""
@@ -46,7 +46,7 @@ class PropagationGnn(NeuralDetector[PropagationOptions]):
         options = self.options
         if options.is_incremental:
             options = options.model_copy(update={"schedule": "exponential"})
-        Trainer(self, options, batcher, self.batcher(validation), monitor).run()
+        Trainer(cast(Learner, self), options, batcher, self.batcher(validation), monitor).run()
         self.network.epochs_learned += best_epoch(monitor.history).epoch
 
     def parameter_groups(self) -> list[dict[str, Any]]:
@@ -54,7 +54,7 @@ class PropagationGnn(NeuralDetector[PropagationOptions]):
         rate = self.options.learning_rate * decayed
         return [{"params": list(self.network.parameters()), "highest_rate": rate}]
 
-    def loss(self, batch: HostBatch, labels: Tensor, criterion: nn.Module) -> Tensor:
+    def loss(self, batch: GraphBatch, labels: Tensor, criterion: nn.Module) -> Tensor:
         hosts = self.network.embed_hosts(batch)
         targets = torch.from_numpy(self._host_targets[batch.nodes]).to(self.device)
         host_losses = functional.cross_entropy(
@@ -78,7 +78,7 @@ class PropagationGnn(NeuralDetector[PropagationOptions]):
         return hosts, ScoredEdges.of(flows, scores, self._is_attack(flows))
 
     @torch.no_grad()
-    def _host_scores(self, batcher: HostBatcher) -> Floats:
+    def _host_scores(self, batcher: PropagationBatcher) -> Floats:
         self.network.eval()
         scores = np.zeros(batcher.graphs.node_count)
         for targets in batcher.scoring_targets(self.scoring_batch_size):
@@ -93,7 +93,7 @@ class PropagationGnn(NeuralDetector[PropagationOptions]):
         self._host_targets = labels
         self._host_weights = torch.tensor(weights, dtype=torch.float32, device=self.device)
 
-    def _host_labels(self, batcher: HostBatcher) -> Integers:
+    def _host_labels(self, batcher: PropagationBatcher) -> Integers:
         return host_labels(batcher.flows, batcher.graphs, self._is_attack(batcher.flows))
 
     def _is_attack(self, flows: Flows) -> Mask:

@@ -32,9 +32,9 @@ def draw_subgraph(flows: Flows, validation: ScoredEdges, test: ScoredEdges) -> G
     start = edges[TIME].dt.truncate(f"{WINDOW_SECONDS}s")[0]
     return Graph(
         title="The extracted subgraph",
-        caption=f"Edges that scored {threshold:.3g} or more, and attack edges that did not, in the test window "
-        f"with the most of them (from {start:%Y-%m-%d %H:%M}). Drawn: {len(names):,} of its {len(hosts):,} "
-        f"hosts and {len(drawn):,} of its {len(edges):,} edges, outwards from the busiest host.",
+        caption=f"Edges that scored {threshold:.3g} or more, and attack edges that did not, in the test "
+        f"window with the most of them (from {start:%Y-%m-%d %H:%M}). Drawn, outwards from the busiest host: "
+        f"{len(names):,} of {len(hosts):,} hosts and {len(drawn):,} of {len(edges):,} edges.",
         nodes=[
             Node(name=name, group="Malicious host" if name in attackers else "Other host", x=x, y=y)
             for name, (x, y) in zip(names, _lay_out(ends, len(names)), strict=True)

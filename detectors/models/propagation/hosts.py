@@ -4,34 +4,34 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from detectors.arrays import Floats, Integers, Mask
 from detectors.context.host_graphs import HostGraphs
+from detectors.context.host_traffic import MOST_INDICATORS, mean_traffic, traffic_width
 from detectors.evaluation.ranking import Ranking, best_threshold
+from detectors.models.detector import Shape
 from detectors.protocol.flows import Flows
+from detectors.protocol.indicators import Indicators
 
+COUNTS = 4
+"""The columns of `traffic_statistics` that come before the means."""
 UNKNOWN = -1
 """The label of a node that the judged flows do not settle. The others are 0, and 1 for malicious."""
 
 
-def traffic_width(numeric_features: int) -> int:
-    return 2 * (2 + numeric_features)
+def traffic_statistics(flows: Flows, graphs: HostGraphs, shape: Shape) -> Floats:
+    """For each node: log counts of its flows and its peers, sent and received, then its mean traffic."""
+    counted = (graphs.source, graphs.destination, *(graphs.links[0, calls] for calls in graphs.calls))
+    counts = np.column_stack([np.bincount(nodes, minlength=graphs.node_count) for nodes in counted])
+    return np.hstack([np.log1p(counts, dtype=np.float32), mean_traffic(flows, graphs, _indicators(shape))])
 
 
-def traffic_statistics(flows: Flows, graphs: HostGraphs) -> Floats:
-    """For each node's sent flows, then its received ones: log counts of flows and peers, and mean features."""
-    count = graphs.node_count
-    positions = np.arange(len(flows))
-    numeric = flows.numeric(positions)
-    columns = []
-    for nodes, calls in zip((graphs.source, graphs.destination), graphs.calls, strict=True):
-        flow_counts = np.bincount(nodes, minlength=count)
-        peer_counts = np.bincount(graphs.links[0, calls], minlength=count)
-        shares = (1 / flow_counts[nodes]).astype(np.float32)
-        averaging = sparse.csr_array((shares, (nodes, positions)), shape=(count, len(flows)))
-        columns += [np.log1p([flow_counts, peer_counts], dtype=np.float32).T, averaging @ numeric]
-    return np.hstack(columns)
+def statistics_width(shape: Shape) -> int:
+    return COUNTS + traffic_width(len(shape.numeric), _indicators(shape))
+
+
+def _indicators(shape: Shape) -> Indicators:
+    return Indicators(shape.category_sizes.values(), MOST_INDICATORS)
 
 
 def host_labels(flows: Flows, graphs: HostGraphs, is_attack: Mask) -> Integers:

@@ -6,8 +6,8 @@ from torch.nn import functional
 
 from detectors.models.detector import Shape
 from detectors.models.layers.flow_input import FlowInput
-from detectors.models.propagation.batching import HostBatch
-from detectors.models.propagation.hosts import traffic_width
+from detectors.models.propagation.batching import GraphBatch
+from detectors.models.propagation.hosts import statistics_width
 from detectors.models.propagation.layers import Propagation, PropagationLayer, mlp
 from detectors.models.propagation.spec import PropagationOptions
 
@@ -21,7 +21,7 @@ class PropagationNetwork(nn.Module):
         super().__init__()
         self.options = options
         width = options.width
-        inputs = traffic_width(len(shape.numeric)) if options.node_inputs == "traffic" else 1
+        inputs = statistics_width(shape) if options.node_inputs == "traffic" else 1
         self.project = nn.Linear(inputs, width)
         self.layers = nn.ModuleList(PropagationLayer(options) for _ in range(options.depth))
         self.join = nn.Linear((options.depth + 1) * width, width) if options.read_every_layer else None
@@ -32,17 +32,17 @@ class PropagationNetwork(nn.Module):
         # Saved with the weights, so that incremental learning goes on at the rate where it stopped.
         self.register_buffer("epochs_learned", torch.zeros((), dtype=torch.int64))
 
-    def forward(self, batch: HostBatch) -> Tensor:
+    def forward(self, batch: GraphBatch) -> Tensor:
         return self.judge_flows(self.embed_hosts(batch), batch)
 
-    def embed_hosts(self, batch: HostBatch) -> Tensor:
+    def embed_hosts(self, batch: GraphBatch) -> Tensor:
         propagate = Propagation(batch.links, batch.calls, self.options)
         states = [self.project(batch.node_inputs)]
         for layer in self.layers:
             states.append(layer(states[-1], propagate))
         return self.join(torch.cat(states, dim=1)).relu_() if self.join else states[-1]
 
-    def judge_flows(self, hosts: Tensor, batch: HostBatch) -> Tensor:
+    def judge_flows(self, hosts: Tensor, batch: GraphBatch) -> Tensor:
         ends = torch.cat([hosts.index_select(0, nodes) for nodes in (batch.source, batch.destination)], dim=1)
         if self.flow_input is None:
             return self.edge_head(ends)
