@@ -22,7 +22,7 @@ def whole_number(name: str, default: int, least: int = 1) -> int:
 
 
 FLOWJURY_HOME = Path(env.str("FLOWJURY_HOME", "") or "~/.flowjury").expanduser().resolve()
-FLOWJURY_LIMITS = env.dict("FLOWJURY_LIMITS", default={})
+FLOWJURY_LIMITS = dict(item.partition("=")[::2] for item in env.list("FLOWJURY_LIMITS", default=[]))
 
 USABLE_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 FLOWJURY_CORES = whole_number("FLOWJURY_CORES", USABLE_CORES)

@@ -6,7 +6,7 @@ from detectors.flows.columns import BENIGN
 from detectors.flows.manifest import Manifest
 from detectors.flows.profile import Distribution, Timeline
 from webapp.reports.charts.colours import Look, looks_for
-from webapp.reports.charts.drawing import Chart, Series, axis, bars, lines, named_axis
+from webapp.reports.charts.drawing import Chart, Series, axis, lines, named_axis
 
 ATTACK = "Attack"
 UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
@@ -46,6 +46,11 @@ def file_rows(manifest: Manifest) -> list[tuple[str, int, str]]:
     return read + [(name, 0, "The whole file: it holds no flows") for name in manifest.skipped_files]
 
 
+def finding_rows(manifest: Manifest) -> list[tuple[str, str]]:
+    """Each finding's heading, made from its code, and its message."""
+    return [(finding.code.replace("_", " ").capitalize(), finding.message) for finding in manifest.findings]
+
+
 def time_span(manifest: Manifest) -> str:
     if manifest.start is None or manifest.end is None:
         return ""
@@ -79,21 +84,31 @@ def separation(feature: Distribution) -> float:
 
 
 def distribution_chart(feature: Distribution) -> Chart:
+    """The bars lie on their side, which leaves room to write each range in full."""
     looks = looks_for(list(feature.shares))
-    series = [
-        Series(name, range(len(feature.bins)), shares, looks[name]) for name, shares in feature.shares.items()
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": name,
+            "x": shares,
+            "marker": {"color": looks[name].colour},
+        }
+        for name, shares in feature.shares.items()
     ]
-    chart = bars(
-        feature.name, series, named_axis(feature.bins), axis(tickformat=".0%"), caption=describe(feature)
-    )
-    chart.layout.update(barmode="group", height=280)
-    return chart
+    layout = {
+        "xaxis": axis(tickformat=".0%", nticks=4),
+        "yaxis": named_axis(feature.bins, autorange="reversed", tickfont={"size": 11}),
+        "showlegend": True,
+        "height": 380,
+    }
+    return Chart(feature.name, traces, layout, describe(feature))
 
 
 def describe(feature: Distribution) -> str:
     parts = [feature.kind.capitalize()]
     if feature.minimum is not None and feature.maximum is not None:
-        parts.append(f"from {feature.minimum:,.6g} to {feature.maximum:,.6g}")
+        parts.append(f"from {feature.minimum:,.10g} to {feature.maximum:,.10g}")
     if feature.missing:
         parts.append(f"{feature.missing:,} missing")
     return ", ".join(parts)

@@ -66,6 +66,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     shown = {
         "manifest": dataset.manifest,
         "classes": classes,
+        "findings": figures.finding_rows(dataset.manifest),
         "files": figures.file_rows(dataset.manifest),
         "span": figures.time_span(dataset.manifest),
         "timeline": figures.timeline_chart(timeline, classes) if timeline else None,
