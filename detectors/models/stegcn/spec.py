@@ -6,7 +6,7 @@ from pydantic import Field
 
 from detectors.models.chain_options import ChainOptions, chain_needs
 from detectors.models.spec import DetectorSpec, Variant
-from detectors.training.options import Dropout, Loss, Width
+from detectors.training.options import Dropout, Epochs, Loss, Width
 
 Scale = Annotated[int, Field(ge=2, le=64)]
 
@@ -29,7 +29,7 @@ class StegcnOptions(ChainOptions):
     pooled_flows: int = Field(
         32, ge=1, le=1_000_000, description="An earlier window is the mean of its key's last so many flows."
     )
-    adaptive_graph: bool = Field(True, description="Also join each flow to the most similar of its block.")
+    adaptive_graph: bool = Field(False, description="Also join each flow to the most similar of its block.")
     neighbours: int = Field(4, ge=1, le=32, description="The adaptive graph's K.")
     adaptive_share: float = Field(0.1, gt=0, lt=1, description="The adaptive graph's weight, gamma.")
     l2: float = Field(0, ge=0, le=1, description="The weight of the squared parameters in the loss.")
@@ -37,6 +37,7 @@ class StegcnOptions(ChainOptions):
         0, ge=0, le=10, description="The weight in the loss of differences between chained flows."
     )
     loss: Loss = "eqlv2"
+    epochs: Epochs = 20
 
 
 def _step(name: str, reference: str | None, *parts: str) -> Variant:
@@ -55,8 +56,6 @@ STEGCN = DetectorSpec(
     options=StegcnOptions,
     paper={
         "edge_key": "five-tuple",
-        "layers": 16,
-        "alpha": 0.1,
         "adaptive_graph": True,
         "l2": 1e-5,
         "smoothness": 1e-3,

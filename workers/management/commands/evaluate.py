@@ -14,7 +14,7 @@ from webapp.datasets.limits import configured_limits
 from workers.management.arguments import option_change, output_file, seed
 from workers.management.commands.inspect import printable
 from workers.management.protocol_flags import add_protocol_arguments, protocol_from
-from workers.management.role_flags import add_role_arguments, roles_from
+from workers.management.role_flags import add_role_arguments, refusal_text, roles_from
 
 if TYPE_CHECKING:
     from detectors.evaluation.report import RunReport
@@ -56,7 +56,7 @@ class Command(BaseCommand):
             with tempfile.TemporaryDirectory(prefix="flowjury-") as folder:
                 outcome, plan = self._run(options, Path(folder))
         except FlowjuryError as error:
-            raise CommandError(printable(str(error))) from error
+            raise CommandError(printable(refusal_text(error))) from error
         if options["json"]:
             findings = [finding.model_dump() for finding in plan.findings]
             self.stdout.write(json.dumps(outcome.report.model_dump(mode="json") | {"findings": findings}))
