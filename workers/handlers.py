@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from detectors.errors import FlowjuryError
-from workers.attempt import Attempt, AttemptOverError
+from workers.attempt import Attempt
 
 logger = logging.getLogger(__name__)
 
@@ -21,14 +21,16 @@ def handle(attempt: Attempt) -> None:
     try:
         attempt.make_folders()
         import_string(settings.JOB_HANDLERS[attempt.job.kind])(attempt)
-    except AttemptOverError:
-        logger.info("Stopped: the job was cancelled, or given to another worker.")
     except FlowjuryError as error:
         logger.error("%s", error)
         attempt.fail(str(error))
     except Exception as error:
-        logger.exception("Unexpected error")
-        attempt.fail(plain_reason(error))
+        if attempt.held.exists():
+            logger.exception("Unexpected error")
+            attempt.fail(plain_reason(error))
+        else:
+            # A cancel removes the attempt's folder, so any error may be the first sign of one.
+            logger.info("Stopped by %s: the job is no longer this attempt's.", type(error).__name__)
 
 
 def plain_reason(error: Exception) -> str:

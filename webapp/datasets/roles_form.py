@@ -1,4 +1,4 @@
-"""The roles page's form: a role for each column, beside its first values."""
+"""The roles page's forms: a role for each column beside its first values, or roles by name."""
 
 from dataclasses import dataclass
 from typing import Any, cast
@@ -7,7 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from detectors.flows.columns import BENIGN
-from detectors.flows.roles import NO_COLUMN, SINGLE_ROLES, Preview, RoleChoices
+from detectors.flows.roles import NO_COLUMN, SINGLE_ROLES, RoleChoices
 from webapp.datasets.models import Dataset
 
 SHARED_ROLES = ("numeric", "categorical", "ignored")
@@ -26,6 +26,11 @@ ROLE_NAMES = {
 }
 DATE_ORDERS = {"": "Automatic", "day-first": "Day first: 31/12/24", "month-first": "Month first: 12/31/24"}
 DECIMAL_MARKS = {"": "Automatic", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
+ONE_A_LINE: dict[str, Any] = {
+    "required": False,
+    "widget": forms.Textarea({"rows": 3}),
+    "help_text": "One a line.",
+}
 SHOWN_VALUES = 4
 NONE_OF_THEM = -1
 
@@ -45,13 +50,36 @@ def role_of_each_column(roles: RoleChoices) -> dict[str, str]:
 def labels_to_offer(dataset: Dataset) -> list[str]:
     if proposal := dataset.proposal:
         return proposal.candidates if proposal.field == "benign" else []
-    if not dataset.has_table:
-        return []
     attacks = [label for label, family in dataset.manifest.families.items() if family != BENIGN]
     return list(dict.fromkeys([*(dataset.manifest.roles.benign or []), *attacks]))
 
 
-class RolesForm(forms.Form):
+class SpellingForm(forms.Form):
+    date_order = forms.ChoiceField(label="Dates", choices=DATE_ORDERS, required=False)
+    decimal_mark = forms.ChoiceField(choices=DECIMAL_MARKS, required=False)
+
+
+class RolesByNameForm(SpellingForm):
+    """For an import that failed before it had columns to show. Its message names the one at fault."""
+
+    label = forms.CharField(label="Column of labels", required=False, help_text="Blank: automatic.")
+    ignored = forms.CharField(label="Ignored columns", **ONE_A_LINE)
+    categorical = forms.CharField(label="Categorical columns", **ONE_A_LINE)
+
+    def __init__(self, dataset: Dataset, data: QueryDict | None = None) -> None:
+        tried = RoleChoices.model_validate(dataset.tried_choices)
+        lists = {"ignored": "\n".join(tried.ignored), "categorical": "\n".join(tried.categorical)}
+        super().__init__(data, initial=tried.model_dump() | lists)
+
+    @property
+    def changes(self) -> RoleChoices:
+        given = {name: text or None for name, text in self.cleaned_data.items()}
+        for role in ("ignored", "categorical"):
+            given[role] = [line.strip() for line in self.cleaned_data[role].splitlines() if line.strip()]
+        return RoleChoices.model_validate(self.initial | given)
+
+
+class RolesForm(SpellingForm):
     """Columns and labels go by position, since their names can be any text.
 
     `changes` holds only what the user has changed, so that a known format keeps its own rules for the rest.
@@ -59,8 +87,6 @@ class RolesForm(forms.Form):
 
     label = forms.TypedChoiceField(coerce=int, empty_value=None, required=False, widget=forms.RadioSelect)
     benign = forms.TypedMultipleChoiceField(coerce=int, required=False, widget=forms.CheckboxSelectMultiple)
-    date_order = forms.ChoiceField(label="Dates", choices=DATE_ORDERS, required=False)
-    decimal_mark = forms.ChoiceField(choices=DECIMAL_MARKS, required=False)
 
     def __init__(self, dataset: Dataset, data: QueryDict | None = None) -> None:
         self.earlier = RoleChoices.model_validate(dataset.choices)
@@ -68,9 +94,9 @@ class RolesForm(forms.Form):
         self.asked = self.proposal.field if self.proposal else None
         self.candidates = self.proposal.candidates if self.proposal else []
         self.labels = labels_to_offer(dataset)
-        shown = self.proposal or (dataset.manifest if dataset.has_table else None)
-        self.roles = shown.roles if shown else self.earlier
-        self.preview = shown.preview if shown else Preview()
+        shown = self.proposal or dataset.manifest
+        self.roles = shown.roles
+        self.preview = shown.preview
         self.current = role_of_each_column(self.roles)
 
         super().__init__(data, initial=self.roles.model_dump(include={"date_order", "decimal_mark"}))

@@ -18,7 +18,7 @@ from webapp.datasets import actions, figures
 from webapp.datasets.forms import PlantingForm, RegistrationForm, RenameForm
 from webapp.datasets.limits import configured_limits
 from webapp.datasets.models import Dataset, State
-from webapp.datasets.roles_form import RolesForm
+from webapp.datasets.roles_form import RolesByNameForm, RolesForm
 from webapp.datasets.uploads import too_large_message
 
 DATASETS_PER_PAGE = 50
@@ -98,7 +98,8 @@ def roles(request: SignedInRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(datasets, pk=pk)
     if dataset.state == State.IMPORTING or dataset.planting:
         return redirect(dataset)
-    form = RolesForm(dataset, request.POST if request.method == "POST" else None)
+    form_class = RolesByNameForm if dataset.state == State.FAILED else RolesForm
+    form = form_class(dataset, request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusal_shown(request):
             return redirect(actions.correct_roles(request.user, dataset, form.changes))

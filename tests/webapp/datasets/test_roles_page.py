@@ -65,3 +65,12 @@ def test_a_column_can_lose_its_role_and_get_it_back(imported, send):
 def test_two_columns_cannot_both_be_the_label(imported, send):
     response, _ = send(imported(), {"site": "label"})
     assert "Only one column can be the label" in response.text
+
+
+def test_a_failed_import_takes_roles_by_name(imported, pages, run_jobs):
+    dataset = imported(roles='{"label": "absent"}')
+    address = f"/datasets/{dataset.pk}/roles/"
+    assert 'value="absent"' in pages.get(address).text
+    pages.post(address, {"label": "", "ignored": "site\r\n\r\n packets "})
+    run_jobs()
+    assert Dataset.objects.get().manifest.features == ["bytes"]
