@@ -1,14 +1,36 @@
 """The clock modules, computed one after another, each over its own ticks only.
 
 A module hears only itself and those before it in the direction of flow. Once those have run, all that
-reaches it from outside is known for every tick, and takes one multiplication. Tensors here are
-(steps, windows, ...), and every clock ticks on the last step.
+reaches it from outside is known for every tick, and takes one multiplication. Steps or ticks are the first
+axis of every tensor here, and every clock ticks on the last step.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+
+
+class History(NamedTuple):
+    """What one module held over a batch's steps. Work on it is done once a tick, not once a step."""
+
+    states: Tensor
+    """(1 + ticks, windows, width): at the start, and after each tick."""
+    held: Tensor
+    """(1 + steps): which of them the module held at the start, and after each step."""
+
+    def before(self, steps: slice) -> Tensor:
+        return self.states.index_select(0, self.held[steps])
+
+    def by_step(self, layer: nn.Module) -> Tensor:
+        """`layer` of the state after each step."""
+        return layer(self.states).index_select(0, self.held[1:])
+
+    def pooled(self, weights: Tensor) -> Tensor:
+        """The states after each step, summed with these (steps, windows) weights."""
+        by_tick = weights.new_zeros(self.states.shape[:2]).index_add(0, self.held[1:], weights)
+        return (by_tick.unsqueeze(2) * self.states).sum(dim=0)
 
 
 class ClockModule(nn.Module):
@@ -20,40 +42,30 @@ class ClockModule(nn.Module):
         self.incoming = nn.Linear(inputs, 2 * width)
         self.recurrent = nn.Linear(width, 2 * width, bias=False)
 
-    def ticks(self, steps: int) -> slice:
-        return slice((steps - 1) % self.period, steps, self.period)
-
-    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        """The state before the first step and after each, from the inputs at the module's ticks alone."""
-        steps = len(mask)
-        ticks = self.ticks(steps)
-        state = inputs.new_zeros(inputs.shape[1], self.recurrent.in_features)
-        states = [state] * (ticks.start + 1)
-        for incoming, is_flow in zip(self.incoming(inputs), mask[ticks, :, None], strict=True):
-            candidate, gate = torch.addmm(incoming, state, self.recurrent.weight.T).chunk(2, dim=1)
-            # tanh is several times slower on a strided view.
-            state = torch.lerp(state, candidate.contiguous().tanh(), gate.sigmoid() * is_flow)
-            states += [state] * self.period
-        return torch.stack(states[: steps + 1])
+    def forward(self, steps: Tensor, mask: Tensor, heard: Sequence[History]) -> History:
+        ticks = slice((len(steps) - 1) % self.period, len(steps), self.period)
+        inputs = torch.cat([steps[ticks], *(history.before(ticks) for history in heard)], dim=2)
+        weight = self.recurrent.weight.T
+        states = [inputs.new_zeros(inputs.shape[1], len(weight))]
+        for incoming, is_flow in zip(self.incoming(inputs), mask[ticks, :, None].to(inputs), strict=True):
+            candidate, gate = torch.addmm(incoming, states[-1], weight).chunk(2, dim=1)
+            # tanh is slower on a strided view than a copy is.
+            states.append(torch.lerp(states[-1], candidate.contiguous().tanh(), gate.sigmoid() * is_flow))
+        last_step = torch.arange(-1, len(steps), device=steps.device)
+        return History(torch.stack(states), held=(last_step - ticks.start) // self.period + 1)
 
 
-class Clockwork(nn.Module):
+class Clockwork(nn.ModuleList):
+    """The modules, fastest first."""
+
     def __init__(self, periods: Sequence[int], inputs: int, width: int, slow_to_fast: bool) -> None:
         super().__init__()
-        self.sequence = sorted(range(len(periods)), reverse=slow_to_fast)
-        self.clocks = [
-            ClockModule(period, inputs + width * self.sequence.index(number), width)
-            for number, period in enumerate(periods)
-        ]
-        self.layers = nn.ModuleList(self.clocks)
+        self.direction = -1 if slow_to_fast else 1
+        for period, heard in zip(periods, range(len(periods))[:: self.direction], strict=True):
+            self.append(ClockModule(period, inputs + heard * width, width))
 
-    def forward(self, steps: Tensor, mask: Tensor) -> list[Tensor]:
-        """Each module's state after each step, fastest module first."""
-        states: dict[int, Tensor] = {}
-        for number in self.sequence:
-            clock = self.clocks[number]
-            ticks = clock.ticks(len(steps))
-            # Entry t of a module's states is what it held before step t.
-            inputs = torch.cat([heard[ticks] for heard in (steps, *states.values())], dim=2)
-            states[number] = clock(inputs, mask)
-        return [states[number][1:] for number in range(len(states))]
+    def forward(self, steps: Tensor, mask: Tensor) -> list[History]:
+        histories: list[History] = []
+        for clock in list(self)[:: self.direction]:
+            histories.append(clock(steps, mask, histories))
+        return histories[:: self.direction]

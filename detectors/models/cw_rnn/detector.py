@@ -24,7 +24,7 @@ class CwRnn(WindowDetector[CwRnnOptions]):
         return CwRnnNetwork(self.options, self.shape)
 
     def parameter_groups(self) -> list[dict[str, Any]]:
-        modules = zip(self.network.clockwork.clocks, self.options.module_settings(), strict=True)
+        modules = zip(self.network.clockwork, self.options.module_settings(), strict=True)
         groups = [
             {
                 "params": list(clock.parameters()),

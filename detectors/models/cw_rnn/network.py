@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from detectors.models.cw_rnn.clockwork import Clockwork
+from detectors.models.cw_rnn.clockwork import Clockwork, History
 from detectors.models.cw_rnn.spec import CwRnnOptions
 from detectors.models.detector import Shape
 from detectors.models.layers.flow_input import FlowInput
@@ -22,20 +22,20 @@ class Summary(NamedTuple):
 
 
 class ClockAttention(nn.Module):
-    """Additive attention. A step's score also gains a learned prior from each clock that ticks on it."""
+    """Additive attention over the joined states. Each clock that ticks on a step adds its learned prior."""
 
-    def __init__(self, periods: list[int], width: int) -> None:
+    def __init__(self, modules: int, width: int) -> None:
         super().__init__()
-        self.periods = periods
-        self.key = nn.Linear(len(periods) * width, max(width // 2, 1))
-        self.context = nn.Linear(self.key.out_features, 1, bias=False)
-        self.priors = nn.Parameter(torch.zeros(len(periods)))
+        # One layer over the joined states, cut by module so that each part runs at its own ticks only.
+        self.keys = nn.ModuleList(nn.Linear(width, width // 2, bias=not part) for part in range(modules))
+        self.context = nn.Linear(width // 2, 1, bias=False)
+        self.priors = nn.Parameter(torch.zeros(modules))
 
-    def forward(self, joined: Tensor, mask: Tensor) -> Tensor:
-        steps = joined.shape[0]
-        ticking = [[age % period == 0 for period in self.periods] for age in reversed(range(steps))]
-        scores = self.context(self.key(joined).tanh()).squeeze(2).T
-        return attend(scores + joined.new_tensor(ticking) @ self.priors, mask)
+    def forward(self, histories: list[History], mask: Tensor) -> Tensor:
+        first, *others = (history.by_step(key) for history, key in zip(histories, self.keys, strict=True))
+        scores = self.context(sum(others, first).tanh()).squeeze(2).T
+        ticking = torch.stack([history.held.diff() for history in histories]).to(scores)
+        return attend(scores + self.priors @ ticking, mask)
 
 
 class CwRnnNetwork(nn.Module):
@@ -45,7 +45,7 @@ class CwRnnNetwork(nn.Module):
         self.input = FlowInput(shape)
         self.projection = Projection(self.input.width, options.projection_width, options.projection_layers)
         self.clockwork = Clockwork(periods, self.projection.width, width, options.direction == "slow-to-fast")
-        self.attention = ClockAttention(periods, width) if options.attention else None
+        self.attention = ClockAttention(len(periods), width) if options.attention else None
         self.dropouts = nn.ModuleList(nn.Dropout(module.dropout) for module in options.module_settings())
         self.classifier = nn.Linear(len(periods) * width, len(shape.classes))
         for layer in self.modules():
@@ -60,19 +60,19 @@ class CwRnnNetwork(nn.Module):
 
     def read(self, steps: Tensor, mask: Tensor) -> Summary:
         """From projected flows, as (windows, steps, width)."""
-        states = self.clockwork(steps.transpose(0, 1), mask.T)
-        if self.attention is None:
-            on_last_step = torch.zeros_like(mask, dtype=steps.dtype)
-            on_last_step[:, -1] = 1
-            return Summary(torch.stack([module[-1] for module in states], dim=1), on_last_step)
-        joined = torch.cat(states, dim=2)
-        weights = self.attention(joined, mask)
-        pooled = (weights.T.unsqueeze(2) * joined).sum(dim=0)
-        return Summary(pooled.unflatten(1, (len(states), -1)), weights)
+        histories = self.clockwork(steps.transpose(0, 1), mask.T)
+        weights = self.attention(histories, mask) if self.attention else _on_last_step(mask).to(steps)
+        return Summary(torch.stack([history.pooled(weights.T) for history in histories], dim=1), weights)
 
     def classify(self, modules: Tensor) -> Tensor:
         kept = [drop(module) for drop, module in zip(self.dropouts, modules.unbind(1), strict=True)]
         return self.classifier(torch.cat(kept, dim=1))
+
+
+def _on_last_step(mask: Tensor) -> Tensor:
+    weights = torch.zeros_like(mask)
+    weights[:, -1] = True
+    return weights
 
 
 def _start_from_xavier(layer: nn.Linear) -> None:

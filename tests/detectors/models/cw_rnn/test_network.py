@@ -15,7 +15,7 @@ def step_by_step(network, options, window):
         ticking = [i for i, period in enumerate(options.periods) if (len(window) - 1 - step) % period == 0]
         before = list(states)
         for i in ticking:
-            clock = network.clockwork.clocks[i]
+            clock = network.clockwork[i]
             others = range(i) if options.direction == "fast-to-slow" else range(count - 1, i, -1)
             from_flow, *from_others = clock.incoming.weight.split([len(flow), *[width] * len(others)], dim=1)
             total = from_flow @ flow + clock.recurrent.weight @ before[i] + clock.incoming.bias
@@ -27,7 +27,9 @@ def step_by_step(network, options, window):
     if not options.attention:
         return network.classifier(history[-1])
     joined = torch.stack(history)
-    scores = network.attention.context(network.attention.key(joined).tanh()).squeeze(1) + torch.stack(priors)
+    keys = network.attention.keys
+    hidden = joined @ torch.cat([key.weight for key in keys], dim=1).T + keys[0].bias
+    scores = network.attention.context(hidden.tanh()).squeeze(1) + torch.stack(priors)
     return network.classifier(scores.softmax(dim=0) @ joined)
 
 
