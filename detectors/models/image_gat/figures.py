@@ -15,10 +15,10 @@ GREY_LEVELS = 255
 HISTOGRAM_BINS = 32
 REASONS = {
     "kept": "Relevant to the class",
-    "restored": "Redundant with {blanket}, but restored to reach `least_features`",
-    "irrelevant": "Too little bearing on the class for `relevance_threshold`",
+    "restored": "Redundant with {blanket}, but restored to fill the image",
+    "irrelevant": "Below the relevance threshold",
     "redundant": "Redundant with {blanket}",
-    "surplus": "More relevant features fill `most_features`",
+    "surplus": "More relevant features fill the image",
 }
 
 

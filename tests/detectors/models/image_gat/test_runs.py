@@ -39,7 +39,7 @@ def test_the_run_shows_each_features_fate_and_each_classs_images_and_histograms(
     flows = FLOWS.with_columns(constant=1.0, twin=pl.col("src_bytes") * 2)
     report, figures = run(flows, least_features=1)
     fates = {row[0]: (row[1], row[-1]) for row in figures["Features kept and dropped"].rows}
-    assert fates["constant"] == ("Dropped", "Too little bearing on the class for `relevance_threshold`")
+    assert fates["constant"] == ("Dropped", "Below the relevance threshold")
     assert fates["twin"][0] == "Dropped"
     assert fates["twin"][1].removeprefix("Redundant with ") in {n for n in fates if fates[n][0] == "Kept"}
 
