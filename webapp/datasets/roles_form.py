@@ -76,7 +76,7 @@ class RolesByNameForm(SpellingForm):
         given = {name: text or None for name, text in self.cleaned_data.items()}
         for role in ("ignored", "categorical"):
             given[role] = [line.strip() for line in self.cleaned_data[role].splitlines() if line.strip()]
-        return RoleChoices.model_validate(self.initial | given)
+        return RoleChoices.model_validate({**self.initial, **given})
 
 
 class RolesForm(SpellingForm):
