@@ -44,7 +44,7 @@ class PropagationOptions(TrainingOptions):
     )
     flow_features: bool = Field(True, description="The edge head also reads the flow's own features.")
     host_dropout: float = Field(
-        0.2,
+        0.5,
         ge=0,
         le=0.9,
         description="With `flow_features`: the share of training flows that are judged without their hosts.",
