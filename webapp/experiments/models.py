@@ -195,7 +195,8 @@ class Run(models.Model):
         return self.job.result_folder / name
 
     def record(self, report: RunReport) -> None:
-        summary = report.model_dump(mode="json") | {"figures": [], "history": [], "mistakes": []}
+        summary = report.model_dump(mode="json")
+        summary.update(figures=[], history=[], mistakes=[])
         summary["roc"]["per_class"] = summary["pr"]["per_class"] = {}
         self.summary_data = summary
         self.macro_f1 = report.metrics.macro_f1

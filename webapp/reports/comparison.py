@@ -145,7 +145,7 @@ def _minus(metrics: Metrics, base: Metrics) -> dict[str, float]:
 
 def _add_score_r(rows: list[Row]) -> None:
     """From each row's means, since r is relative to the least density among the rows."""
-    densities = [(row, density.mean) for row in rows if (density := row.subgraph.get("density"))]
+    densities = [(row, spread.mean) for row in rows if (spread := row.subgraph.get("density"))]
     least = min((density for _, density in densities if density), default=1)
     for row, density in densities:
         found = row.subgraph["detection_accuracy"]

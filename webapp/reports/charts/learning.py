@@ -1,6 +1,7 @@
 """Learning curves. They are drawn from the jobs' rows, so they grow while runs train."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from webapp.experiments.curve import Curve
 from webapp.experiments.models import Run
@@ -8,7 +9,6 @@ from webapp.reports.charts.colours import Look, hue_of, told_apart
 from webapp.reports.charts.drawing import Chart, Series, axis, lines
 
 MOST_CURVES = 12
-STEPS = "Epoch, or boosting round"
 
 
 def learning_series(runs: Sequence[Run]) -> list[Series]:
@@ -28,13 +28,8 @@ def learning_series(runs: Sequence[Run]) -> list[Series]:
 
 def learning_chart(runs: Sequence[Run]) -> Chart:
     series = learning_series(runs)
-    # Hundreds of boosting rounds would squeeze a network's few epochs into a corner.
-    ends = [one.x[-1] for one in series]
-    scale = (
-        {"type": "log", "dtick": "D2"} if ends and max(ends) > max(50, 4 * min(ends)) else {"type": "linear"}
-    )
     caption = "On the validation flows, which choose the epoch that is kept."
-    return lines("Learning curves", series, axis(STEPS, **scale), axis("Macro-F1"), caption=caption)
+    return lines("Learning curves", series, _epoch_axis(series), axis("Macro-F1"), caption=caption)
 
 
 def loss_chart(run: Run) -> Chart:
@@ -44,10 +39,21 @@ def loss_chart(run: Run) -> Chart:
         Series("Validation cross-entropy", curve.epoch, curve.validation_loss, Look(hue)),
     ]
     caption = "Training may use another loss, so compare the shapes and not the heights."
-    return lines("Loss", series, axis(STEPS), axis("Loss", rangemode="tozero"), caption=caption)
+    return lines("Loss", series, _epoch_axis(series), axis("Loss", rangemode="tozero"), caption=caption)
 
 
 def sparkline(curve: Curve) -> str:
     """The points of an SVG polyline in a box of 100 by 20, with macro-F1 from 0 at the bottom to 1."""
     points = zip(curve.epoch, curve.validation_macro_f1, strict=True)
     return " ".join(f"{100 * epoch / curve.epoch[-1]:.1f},{20 * (1 - score):.1f}" for epoch, score in points)
+
+
+def _epoch_axis(series: Sequence[Series]) -> dict[str, Any]:
+    title = "Epoch, or boosting round"
+    ends = [one.x[-1] for one in series if one.x]
+    if max(ends, default=0) <= 10:
+        return axis(title, dtick=1)
+    # Hundreds of boosting rounds would squeeze a network's few epochs into a corner.
+    if max(ends) > max(50, 4 * min(ends)):
+        return axis(title, type="log", dtick="D2")
+    return axis(title)

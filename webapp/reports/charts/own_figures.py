@@ -60,7 +60,7 @@ def _images(figure: figures.Images) -> Chart:
         for image in figure.images
     ]
     layout = grid_layout(rows, columns, row_pixels=96)
-    layout["xaxis"] |= {"side": "top", "scaleanchor": "y", "constrain": "domain", "tickangle": "auto"}
+    layout["xaxis"] |= {"side": "top", "scaleanchor": "y", "constrain": "domain"}
     return Chart(figure.title, traces, layout, figure.caption)
 
 
@@ -69,8 +69,8 @@ def _pixel_edges(place: int, pixels: int) -> list[float]:
 
 
 def _graph(graph: figures.Graph) -> Chart:
-    edge_groups = list(dict.fromkeys(edge.group for edge in graph.edges))
-    node_groups = list(dict.fromkeys(node.group for node in graph.nodes))
+    edge_groups = sorted({edge.group for edge in graph.edges})
+    node_groups = sorted({node.group for node in graph.nodes})
     looks = _looks([], edge_groups + node_groups)
     edges = [_edges(graph, group, looks[group]) for group in edge_groups]
     chart = lines(graph.title, edges, NO_AXIS, NO_AXIS, caption=graph.caption)
