@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from detectors.arrays import Floats
+from detectors.arrays import Floats, Integers
 from detectors.context.host_graphs import HostGraphs
 from detectors.protocol.flows import Flows
 from detectors.protocol.indicators import Indicators
@@ -32,6 +32,6 @@ def traffic_width(numeric: int, indicators: Indicators) -> int:
     return 2 * (1 + numeric + indicators.width)
 
 
-def flow_counts(graphs: HostGraphs) -> np.ndarray:
+def flow_counts(graphs: HostGraphs) -> Integers:
     """How many flows each node sent or received."""
     return np.bincount(np.r_[graphs.source, graphs.destination])

@@ -9,6 +9,7 @@ from detectors.models.apan.batches import ApanBatch
 from detectors.models.apan.spec import ApanOptions
 from detectors.models.detector import Shape
 from detectors.models.layers.flow_classifier import FlowClassifier, flow_encoder
+from detectors.models.layers.flow_input import FlowInput
 from detectors.models.layers.projection import Projection
 
 POSTMARK_WIDTH = 16
@@ -38,15 +39,16 @@ class ApanNetwork(nn.Module):
         super().__init__()
         width, heads = options.width, options.heads
         self.encoder = flow_encoder(shape, width)
+        self.mail_input = FlowInput(shape)
         self.sides = nn.Parameter(torch.randn(2, width))
         self.postmark = Postmark(options.mailbox)
         self.attention = TransformerConv(
-            width, width // heads, heads, edge_dim=POSTMARK_WIDTH, root_weight=False
+            (self.mail_input.width, width), width // heads, heads, edge_dim=POSTMARK_WIDTH, root_weight=False
         )
         self.merge = nn.Sequential(nn.LayerNorm(width), Projection(width, width, layers=1))
         self.classifier = FlowClassifier(shape, options, 2 * width)
 
     def forward(self, batch: ApanBatch) -> Tensor:
         readers = (self.encoder(batch.flows)[:, None] + self.sides).flatten(0, 1)
-        read = self.attention((self.encoder(batch.posted), readers), batch.mails, self.postmark(batch))
+        read = self.attention((self.mail_input(batch.posted), readers), batch.mails, self.postmark(batch))
         return self.classifier(batch.flows, self.merge(readers + read).view(len(readers) // 2, -1))

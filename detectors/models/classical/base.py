@@ -92,7 +92,8 @@ class Classical(Detector[ClassicalOptionsT]):
 
     def load(self, files: Mapping[str, bytes]) -> None:
         self.fitted = self.fitted_type(**safetensors.numpy.load(files[FITTED_FILE]))
-        self.calibration = Calibration(**safetensors.numpy.load(files[CALIBRATION_FILE]))
+        saved = safetensors.numpy.load(files[CALIBRATION_FILE])
+        self.calibration = Calibration(float(saved["sharpness"]), saved["offsets"])
 
     def insights(self, validation: Flows, test: Flows, monitor: Monitor) -> Insights:
         best = self._best_trial()

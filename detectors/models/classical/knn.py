@@ -43,6 +43,7 @@ class Neighbourhood(Fitted):
 class Knn(Classical[KnnOptions]):
     fitted_type = Neighbourhood
     setting = "neighbours"
+    scoring_batch_size = 4096
 
     def learn(self, inputs: Floats, labels: Integers, value: int) -> Neighbourhood:
         points, of_flow = np.unique(inputs.astype(np.float32), axis=0, return_inverse=True)

@@ -79,9 +79,9 @@ class KnnOptions(ScaledOptions):
 
 class SvmOptions(ScaledOptions):
     most_flows: MostFlows = 30_000
-    c: Cost = Field(100, description="The cost of a flow inside the margin.")
+    c: Cost = Field(10, description="The cost of a flow inside the margin.")
     gamma: list[Annotated[float, Field(ge=1e-3, le=1e3)]] = _to_try(
-        [1, 8], "How narrow the kernel is, over the total variance of the features."
+        [2, 16], "How narrow the kernel is, over the total variance of the features."
     )
 
 

@@ -1,6 +1,5 @@
 """The GCN baseline. A batch holds each target with the flows that its layers can reach."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,8 @@ from detectors.models.gcn.spec import GcnOptions
 from detectors.models.layers.flow_classifier import FlowClassifier, flow_encoder
 from detectors.models.neural import NeuralDetector
 from detectors.protocol.flows import Flows
-from detectors.training.batching import Batcher, FlowTensors, chunks
+from detectors.training.batching import FlowTensors
+from detectors.training.chain_batching import ChainBatcher
 
 
 class GcnBatch(NamedTuple):
@@ -28,10 +28,10 @@ class GcnBatch(NamedTuple):
     """Rows of `nodes`."""
 
 
-class GcnBatcher(Batcher[GcnBatch]):
+class GcnBatcher(ChainBatcher[GcnBatch]):
     def __init__(self, flows: Flows, device: torch.device, options: GcnOptions) -> None:
-        super().__init__(flows, device)
-        self.chains = Chains(flows, EDGE_KEYS[options.edge_key], options.window_seconds)
+        chains = Chains(flows, EDGE_KEYS[options.edge_key], options.window_seconds)
+        super().__init__(flows, device, chains, options.block_size)
         self.hops = options.layers
 
     def batch(self, targets: Integers) -> GcnBatch:
@@ -47,10 +47,6 @@ class GcnBatcher(Batcher[GcnBatch]):
             self.tensor(weights).float(),
             self.tensor(np.searchsorted(nodes, wanted)),
         )
-
-    def scoring_targets(self, size: int) -> Iterator[Integers]:
-        """Neighbours in a chain go together, so that they are each other's halo."""
-        yield from chunks(np.argsort(self.chains.judged), size)
 
 
 class GcnNetwork(nn.Module):

@@ -7,7 +7,7 @@ from detectors.models.graph_options import GraphBaselineOptions, OwnFeatures
 from detectors.models.spec import DetectorSpec
 
 
-class GcnOptions(GraphBaselineOptions, ChainOptions):
+class GcnOptions(ChainOptions, GraphBaselineOptions):
     layers: int = Field(2, ge=1, le=64, description="GCN layers.")
     own_features: OwnFeatures = True
 
