@@ -76,6 +76,7 @@ def finish(run, missed=0, **report_fields):
         "false_alerts_per_hour": None,
         "mistakes": [],
         "flows_per_second": 1,
+        "unseen": {},
         "history": [],
         "best_epoch": None,
         "seconds": Seconds(fit=1, predict=1),

@@ -82,7 +82,7 @@ class ProtocolForm(forms.Form):
         values = self.cleaned_data
         if self.errors:
             return values
-        chosen = {name: values[name] for name in Protocol.model_fields}
+        chosen = {name: value for name, value in values.items() if name in Protocol.model_fields}
         if values["labels"] == OWN_MAP:
             chosen["labels"] = {label: values[name] or None for name, label in self._label_of_field.items()}
         if values["split"] != "given":

@@ -38,10 +38,10 @@ def run_page(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 def _results(report: RunReport) -> dict[str, Any]:
-    validation = dict(report.validation_metrics)
+    validation = dict(report.validation_metrics or {})
     return {
         "report": report,
-        "metrics": [(METRIC_TITLES[name], value, validation[name]) for name, value in report.metrics],
+        "metrics": [(METRIC_TITLES[name], value, validation.get(name)) for name, value in report.metrics],
         "subgraph": [(SUBGRAPH_TITLES[name], value) for name, value in report.subgraph or ()],
         "own_metrics": [(name.replace("_", " "), value) for name, value in report.own_metrics.items()],
         "per_class": list(report.per_class.items()),
