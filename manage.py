@@ -8,11 +8,12 @@ COMMANDS = {
     "up": "Start the web server and the workers.",
     "inspect": "Read and audit flow files. Needs no server.",
     "evaluate": "Train and test one detector on flow files. Needs no server.",
+    "score": "Apply a saved model to flow files. Needs no server.",
     "token": "Print a new API token for a user.",
     "invite": "Add a colleague, and print their sign-in link.",
     "worker": "Start only the workers.",
 }
-NEED_NO_SERVER = {"inspect", "evaluate"}
+NEED_NO_SERVER = {"inspect", "evaluate", "score"}
 
 
 def usage() -> str:

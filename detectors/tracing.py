@@ -15,19 +15,10 @@ from detectors.models.cw_rnn.detector import CwRnn
 from detectors.models.layers.flow_input import EMBEDDING_WIDTH
 from detectors.protocol.cutting import Part
 from detectors.protocol.encoding import Encoder
+from detectors.protocol.features import match_features
 from detectors.protocol.plan import Plan
 from detectors.protocol.task import stages_for
 from detectors.trained import Model
-
-STEP_COLUMNS = {
-    "time": columns.TIME,
-    "source": columns.SOURCE,
-    "destination": columns.DESTINATION,
-    "source_port": columns.SOURCE_PORT,
-    "destination_port": columns.DESTINATION_PORT,
-    "protocol": columns.PROTOCOL,
-    "label": columns.LABEL,
-}
 
 
 def trace_flow(model: Model, table: FlowTable, plan: Plan, row: int) -> Trace:
@@ -52,7 +43,7 @@ def trace_flow(model: Model, table: FlowTable, plan: Plan, row: int) -> Trace:
         log_odds=attribution.log_odds,
         neutral_log_odds=attribution.neutral_log_odds,
         features=_shares(features, contributions.sum(axis=0)),
-        steps=_steps(table, test.rows[batch.positions], features, contributions, attribution),
+        steps=_steps(table, card.encoder, test.rows[batch.positions], features, contributions, attribution),
         modules=_shares(detector.options.module_names(), attribution.modules),
     )
 
@@ -76,11 +67,16 @@ def _shares(names: Sequence[str], contributions: Floats) -> list[Share]:
 
 
 def _steps(
-    table: FlowTable, rows: Integers, features: list[str], contributions: Floats, attribution: Attribution
+    table: FlowTable,
+    encoder: Encoder,
+    rows: Integers,
+    features: list[str],
+    contributions: Floats,
+    attribution: Attribution,
 ) -> list[Step]:
     flows = table.flows.select(pl.all().gather(rows)).collect()
-    keys = flows.select(**STEP_COLUMNS).to_dicts()
-    values = flows.select(pl.selectors.by_name(features)).to_dicts()
+    keys = flows.select(**columns.PLAIN_NAMES).to_dicts()
+    values = flows.select(**match_features(encoder.features, table.manifest)).to_dicts()
     names = [f"{age} before" if age else "This flow" for age in reversed(range(len(rows)))]
     return [
         Step(

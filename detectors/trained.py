@@ -2,6 +2,9 @@
 
 import pkgutil
 import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Literal, Self
@@ -10,8 +13,10 @@ from pydantic import BaseModel, ValidationError
 
 from detectors.catalog import find_detector
 from detectors.errors import BadFileError
+from detectors.evaluation.thresholds import Threshold
 from detectors.models.detector import Detector, Shape
 from detectors.protocol.encoding import Encoder
+from detectors.protocol.options import Protocol
 
 CARD_FILE = "model.json"
 
@@ -23,9 +28,19 @@ class ModelCard(BaseModel):
     detector: str
     options: dict[str, Any]
     seed: int
+    protocol: Protocol
     classes: list[str]
     benign: list[str]
     encoder: Encoder
+    thresholds: list[Threshold] = []
+    trained_on: list[str] = []
+    """The hashes of the datasets that it, and any parents, learned from."""
+
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        """Without the weights, and so without any machine-learning library."""
+        with _opened(path) as bundle:
+            return cls.model_validate_json(bundle.read(CARD_FILE))
 
 
 @dataclass(frozen=True)
@@ -42,14 +57,9 @@ class Model:
 
     @classmethod
     def load(cls, path: str | Path, device: str = "cpu") -> Self:
-        try:
-            with zipfile.ZipFile(path) as bundle:
-                files = {name: bundle.read(name) for name in bundle.namelist()}
-            card = ModelCard.model_validate_json(files.pop(CARD_FILE))
-        except (zipfile.BadZipFile, KeyError, ValidationError) as error:
-            raise BadFileError(f"{Path(path).name} is no model file that this Flowjury can read.") from error
-        model = cls.untrained(card, device)
-        model.detector.load(files)
+        model = cls.untrained(ModelCard.read(path), device)
+        with _opened(path) as bundle:
+            model.detector.load({name: bundle.read(name) for name in bundle.namelist() if name != CARD_FILE})
         return model
 
     def save(self, target: str | Path | IO[bytes]) -> None:
@@ -58,3 +68,16 @@ class Model:
             for name, content in files.items():
                 # A bare ZipInfo has a fixed date, so that equal models make equal files.
                 bundle.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+
+
+@contextmanager
+def _opened(path: str | Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as bundle:
+            yield bundle
+    except OSError as error:
+        raise BadFileError(f"{path} cannot be opened: {error.strerror}.") from error
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValidationError) as error:
+        raise BadFileError(
+            f"{Path(path).name} is no model file, is damaged, or comes from a newer Flowjury."
+        ) from error

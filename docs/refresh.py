@@ -44,11 +44,24 @@ def results_table(capture: str) -> Iterator[list[str]]:
     for run in json.loads(RESULTS.read_text())["runs"]:
         if run["capture"] == capture:
             by_detector[run["detector"]].append(run)
-    scores = {"macro_f1": "Macro-F1", "accuracy": "Accuracy", "mean_recall": "Mean recall"}
-    yield ["Detector", "Seeds", *scores.values(), "Seconds"]
-    for name, runs in sorted(by_detector.items(), key=lambda item: list(CATALOG).index(item[0])):
-        spreads = (_spread([run[score] for run in runs]) for score in scores)
-        yield [f"`{name}`", str(len(runs)), *spreads, f"{max(run['seconds'] for run in runs):.0f}"]
+    scores = {
+        "macro_f1": "Macro-F1",
+        "accuracy": "Accuracy",
+        "mean_recall": "Mean recall",
+        "mean_f1": "Mean F1",
+    }
+    yield ["Detector", "Seeds", *scores.values(), "Errors", "Seconds"]
+    for name, runs in sorted(
+        by_detector.items(), key=lambda item: -sum(run["mean_f1"] for run in item[1]) / len(item[1])
+    ):
+        timed = [run["seconds"] for run in runs if run["seconds"]]
+        yield [
+            f"`{name}`".replace("@", "` with `"),
+            str(len(runs)),
+            *(_spread([run[score] for run in runs]) for score in scores),
+            f"{statistics.mean(run['errors'] for run in runs):,.0f}",
+            f"{max(timed):.0f}" if timed else "",
+        ]
 
 
 def _spread(values: list[float]) -> str:

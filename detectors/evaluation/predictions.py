@@ -21,12 +21,16 @@ def predictions_table(
         "row": rows.astype(np.int64),
         "label": names.gather(labels),
         "predicted": names.gather(probabilities.argmax(axis=1)),
-        **{PROBABILITY_PREFIX + name: probabilities[:, at] for at, name in enumerate(classes)},
+        **probability_columns(probabilities, classes),
     }
     return pl.DataFrame(columns).sort("row")
 
 
+def probability_columns(probabilities: Floats, classes: list[str]) -> dict[str, Floats]:
+    return {PROBABILITY_PREFIX + name: probabilities[:, at] for at, name in enumerate(classes)}
+
+
 def write_predictions_csv(predictions: pl.DataFrame, target: Path | IO[bytes], header: bool = True) -> None:
-    """A class name that a spreadsheet would run as a formula gets an apostrophe before it."""
-    as_text = pl.col("label", "predicted").str.replace(FORMULA_START, "'$1")
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    as_text = pl.selectors.string().str.replace(FORMULA_START, "'$1")
     predictions.with_columns(as_text).write_csv(target, include_header=header)

@@ -28,11 +28,12 @@ class Ranking:
         if is_positive.all() or not is_positive.any():
             return None
         # Sorting values is several times faster than the usual argsort of all flows.
-        thresholds, counts = (found[::-1] for found in np.unique(scores[is_positive], return_counts=True))
+        rising, counts = np.unique(scores[is_positive], return_counts=True)
+        thresholds = rising[::-1]
         negatives = np.sort(scores[~is_positive])
         at_or_above = len(negatives) - np.searchsorted(negatives, thresholds, side="left")
         above = len(negatives) - np.searchsorted(negatives, thresholds, side="right")
-        return cls(thresholds, np.cumsum(counts), at_or_above, above, len(negatives))
+        return cls(thresholds, np.cumsum(counts[::-1]), at_or_above, above, len(negatives))
 
     @property
     def recall(self) -> Floats:

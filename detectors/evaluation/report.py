@@ -12,8 +12,8 @@ from detectors.protocol.summary import SplitSummary
 
 
 class Seconds(BaseModel):
-    fit: float
-    predict: float
+    fit: float | None = None
+    predict: float | None = None
 
 
 class Mistake(BaseModel):
@@ -38,25 +38,29 @@ class Insights(BaseModel):
 
 class RunReport(Evaluation, Insights):
     version: Literal[1] = 1
+    origin: Literal["trained", "scored", "external"] = "trained"
+    """A run that was only scored, or whose predictions were uploaded, has nothing to say of training."""
     detector: str
-    options: dict[str, Any]
+    options: dict[str, Any] = {}
     seed: int
     split: SplitSummary
     benign: list[str]
     features: list[str]
-    validation_metrics: Metrics
+    validation_metrics: Metrics | None = None
     """To choose between options by. Choosing by `metrics` would spend the test flows."""
-    subgraph: SubgraphScores | None
+    subgraph: SubgraphScores | None = None
     """Where the dataset has hosts and times."""
     false_alerts_per_hour: float | None
     """The false-positive rate times the benign flows in an hour of the capture, where it has times."""
+    unseen: dict[str, float]
+    """For each attack class that training did not have, the share of its flows taken for any attack."""
     mistakes: list[Mistake]
     """The most confident ones."""
-    history: list[Epoch]
-    best_epoch: int | None
-    seconds: Seconds
-    flows_per_second: float
+    history: list[Epoch] = []
+    best_epoch: int | None = None
+    seconds: Seconds = Seconds()
+    flows_per_second: float | None = None
     """In prediction, with the building of context."""
-    model_bytes: int
-    device: str
+    model_bytes: int | None = None
+    device: str | None = None
     versions: dict[str, str]

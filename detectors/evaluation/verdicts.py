@@ -1,23 +1,28 @@
 """A detector's probabilities for one stage's flows, set beside the truth."""
 
+import platform
 from dataclasses import dataclass
-from typing import Self
+from importlib import metadata
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
-from detectors.arrays import Floats, Integers
+from detectors.arrays import Floats, Integers, Mask
 from detectors.errors import TrainingError
 from detectors.evaluation.metrics import attack_score, evaluate
 from detectors.evaluation.predictions import predictions_table
-from detectors.evaluation.report import Mistake
+from detectors.evaluation.report import Mistake, RunReport
 from detectors.evaluation.scores import Evaluation
 from detectors.evaluation.subgraph import ScoredEdges
 from detectors.flows.columns import DESTINATION, DESTINATION_PORT, SOURCE, TIME
+from detectors.flows.manifest import Manifest
 from detectors.protocol.flows import Flows
 from detectors.protocol.plan import Plan
+from detectors.protocol.summary import PlanSummary
 
 MISTAKES_KEPT = 20
+LIBRARIES = "flowjury numpy polars scikit-learn torch torch-geometric xgboost xgboost-cpu"
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,7 @@ class Verdicts:
     flows: Flows
     labels: Integers
     probabilities: Floats
-    classes: list[str]
-    benign: list[str]
+    plan: PlanSummary
 
     @classmethod
     def of(cls, flows: Flows, predicted: Floats, learned: list[str], plan: Plan) -> Self:
@@ -37,18 +41,56 @@ class Verdicts:
         classes = plan.summary.classes
         probabilities = np.zeros((len(predicted), len(classes)), np.float32)
         probabilities[:, [classes.index(name) for name in learned]] = predicted
-        return cls(flows, plan.labels[flows.rows[flows.judged]], probabilities, classes, plan.summary.benign)
+        return cls(flows, plan.labels[flows.rows[flows.judged]], probabilities, plan.summary)
+
+    @property
+    def is_attack(self) -> Mask:
+        return ~self._is_benign_class[self.labels]
+
+    @property
+    def is_flagged(self) -> Mask:
+        return ~self._is_benign_class[self.probabilities.argmax(axis=1)]
+
+    @property
+    def attack_scores(self) -> Floats:
+        return attack_score(self.probabilities, self._is_benign_class)
 
     def evaluation(self) -> Evaluation:
-        return evaluate(self.labels, self.probabilities, self.classes, self.benign)
+        return evaluate(self.labels, self.probabilities, self.plan.classes, self.plan.benign)
 
     def edges(self) -> ScoredEdges:
-        is_benign = np.isin(self.classes, self.benign)
-        return ScoredEdges.of(
-            self.flows, attack_score(self.probabilities, is_benign), ~is_benign[self.labels]
-        )
+        return ScoredEdges.of(self.flows, self.attack_scores, self.is_attack)
 
-    def mistakes(self, has_time: bool) -> list[Mistake]:
+    def table(self) -> pl.DataFrame:
+        rows = self.flows.rows[self.flows.judged]
+        return predictions_table(rows, self.labels, self.probabilities, self.plan.classes)
+
+    def report(self, manifest: Manifest, **about_the_run: Any) -> RunReport:
+        evaluation = self.evaluation()
+        rate, benign = evaluation.metrics.false_positive_rate, self.plan.benign_flows_per_hour
+        from_the_verdicts = dict(evaluation) | {
+            "split": self.plan.split,
+            "benign": self.plan.benign,
+            "features": self.plan.features,
+            "false_alerts_per_hour": None if rate is None or benign is None else rate * benign,
+            "unseen": self._untrained_attacks(),
+            "mistakes": self._mistakes(manifest.has_time),
+            "versions": versions(),
+        }
+        return RunReport(**from_the_verdicts | about_the_run)
+
+    @property
+    def _is_benign_class(self) -> Mask:
+        return np.isin(self.plan.classes, self.plan.benign)
+
+    def _untrained_attacks(self) -> dict[str, float]:
+        return {
+            name: float(self.is_flagged[self.labels == self.plan.classes.index(name)].mean())
+            for name, counts in self.plan.counts.items()
+            if counts.test and not counts.train and name not in self.plan.benign
+        }
+
+    def _mistakes(self, has_time: bool) -> list[Mistake]:
         predicted, confidence = self.probabilities.argmax(axis=1), self.probabilities.max(axis=1)
         wrong = np.flatnonzero(predicted != self.labels)
         worst = wrong[np.argsort(-confidence[wrong], kind="stable")[:MISTAKES_KEPT]]
@@ -56,8 +98,8 @@ class Verdicts:
         return [
             Mistake(
                 row=self.flows.rows[position],
-                label=self.classes[self.labels[at]],
-                predicted=self.classes[predicted[at]],
+                label=self.plan.classes[self.labels[at]],
+                predicted=self.plan.classes[predicted[at]],
                 probability=confidence[at],
                 time=keys[TIME] if has_time else None,
                 source=keys[SOURCE],
@@ -69,6 +111,9 @@ class Verdicts:
             )
         ]
 
-    def table(self) -> pl.DataFrame:
-        rows = self.flows.rows[self.flows.judged]
-        return predictions_table(rows, self.labels, self.probabilities, self.classes)
+
+def versions() -> dict[str, str]:
+    installed = {
+        name: found.version for name in LIBRARIES.split() for found in metadata.distributions(name=name)
+    }
+    return {"python": platform.python_version(), **installed}

@@ -21,4 +21,15 @@ DESTINATION_BYTES: Final = "@destination_bytes"  # Float64
 
 PORTABLE_NUMERIC: Final = (DURATION, PACKETS, SOURCE_BYTES, DESTINATION_BYTES)
 
+PLAIN_NAMES: Final = {
+    "time": TIME,
+    "source": SOURCE,
+    "destination": DESTINATION,
+    "source_port": SOURCE_PORT,
+    "destination_port": DESTINATION_PORT,
+    "protocol": PROTOCOL,
+    "label": LABEL,
+}
+"""What says which flow this is, under the names that reports and downloads use."""
+
 BENIGN: Final = "Benign"

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Generic
 
 from detectors.arrays import Floats
+from detectors.errors import UnsuitableError
+from detectors.evaluation.attribution import Attribution
 from detectors.evaluation.report import Insights
 from detectors.models.spec import OptionsT
 from detectors.protocol.flows import Flows
@@ -20,7 +22,7 @@ class Shape:
     category_sizes: dict[str, int]
     """How many codes each categorical feature has. Code 0 is for values that training did not have."""
     classes: list[str]
-    """Each has training flows."""
+    """Each has training flows, unless the model goes on from a parent."""
     benign: list[str]
 
 
@@ -46,6 +48,10 @@ class Detector(ABC, Generic[OptionsT]):
 
     @abstractmethod
     def load(self, files: Mapping[str, bytes]) -> None: ...
+
+    def explain(self, flows: Flows, target: int) -> Attribution:
+        """What drove the verdict on the flow at `flows.judged[target]`."""
+        raise UnsuitableError("Only the verdicts of neural detectors and boosted trees can be explained.")
 
     def insights(self, validation: Flows, test: Flows, monitor: Monitor) -> Insights:
         """The detector's own notes, scores and figures.

@@ -9,8 +9,10 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from detectors.arrays import Floats, Integers
+from detectors.arrays import Floats, Integers, Mask
+from detectors.evaluation.attribution import Attribution
 from detectors.models.detector import Detector, Shape
+from detectors.models.shapley import Veil, VeiledFlows, shapley_values
 from detectors.protocol.flows import Flows
 from detectors.training.batching import Batcher, SingleFlows
 from detectors.training.devices import choose_device, describe, reseed
@@ -73,6 +75,33 @@ class NeuralDetector(Detector[TrainingOptionsT]):
             logits = self.network(batcher.batch(targets))
             probabilities[targets] = to_probabilities(self.options.loss, logits).cpu().numpy()
         return probabilities
+
+    @torch.no_grad()
+    def explain(self, flows: Flows, target: int) -> Attribution:
+        veil, targets = Veil(self.shape), np.array([target])
+        batcher = self.batcher(VeiledFlows(**vars(flows), veil=veil))
+
+        def log_probabilities(hidden: Mask) -> Tensor:
+            veil.hidden = hidden
+            self.prepare(batcher, [targets])
+            logits = self.network.eval()(batcher.batch(targets)).cpu().double()
+            return to_probabilities(self.options.loss, logits)[0].clamp(min=1e-300).log()
+
+        nothing = np.zeros(len(veil.features), bool)
+        is_verdict = torch.arange(len(self.classes)) == log_probabilities(nothing).argmax()
+
+        def log_odds(hidden: Mask) -> float:
+            scores = log_probabilities(hidden)
+            return float(scores[is_verdict] - scores[~is_verdict].logsumexp(dim=0))
+
+        return Attribution(
+            method="Sampled Shapley values. A hidden feature has its typical training value, "
+            "in this flow and in the flows around it.",
+            scale="log-odds",
+            baseline=log_odds(~nothing),
+            total=log_odds(nothing),
+            contributions=dict(zip(veil.features, shapley_values(log_odds, len(nothing)), strict=True)),
+        )
 
     def save(self) -> dict[str, bytes]:
         weights = {name: value.cpu().contiguous() for name, value in self.network.state_dict().items()}

@@ -13,7 +13,9 @@ from detectors.training.options import Options, TrainingOptions
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 Preset = Literal["tuned", "paper"]
-Kind = Literal["paper", "graph baseline", "neural baseline", "classical baseline", "control"]
+Kind = Literal[
+    "recommended", "paper", "your own", "graph baseline", "neural baseline", "classical baseline", "control"
+]
 Need = Literal["order", "hosts"]
 
 
@@ -43,11 +45,17 @@ class DetectorSpec(Generic[OptionsT]):
     needs: Callable[[OptionsT], Mapping[Need, str]] = lambda options: {}
     """What these options need of a dataset, each with the change that would do without it, if any."""
     ablation: tuple[Variant, ...] = ()
+    explains_itself: bool = False
+    """Whether it implements `explain`. Neural detectors need not: they inherit it."""
     sweeps: Mapping[str, tuple[Variant, ...]] = field(default_factory=dict)
 
     @property
     def is_neural(self) -> bool:
         return issubclass(self.options, TrainingOptions)
+
+    @property
+    def is_explainable(self) -> bool:
+        return self.is_neural or self.explains_itself
 
     def resolve(self, preset: Preset = "tuned", changes: Mapping[str, Any] | None = None) -> OptionsT:
         try:
@@ -55,14 +63,20 @@ class DetectorSpec(Generic[OptionsT]):
         except ValidationError as error:
             raise UnsuitableError(self._explain(error)) from None
 
-    def check(self, options: OptionsT, manifest: Manifest, protocol: Protocol) -> None:
-        """Refuses a dataset that lacks what the detector needs, and names the ways out."""
+    def check(
+        self, options: OptionsT, manifest: Manifest, protocol: Protocol, can_change: bool = True
+    ) -> None:
+        """Refuses a dataset that lacks what the detector needs, and names any ways out."""
         needs = self.needs(options)
+        if not can_change:
+            needs = dict.fromkeys(needs, "")
         if "hosts" in needs and not manifest.has_hosts:
             raise UnsuitableError(self._refusal("source and destination addresses", needs["hosts"]))
         if "order" in needs and not (manifest.has_time or protocol.rows_in_order):
             sorted_by_label = any(finding.code == "sorted_by_label" for finding in manifest.findings)
-            declare = "" if sorted_by_label else "declare that the rows are in capture order"
+            declare = (
+                "" if sorted_by_label or not can_change else "declare that the rows are in capture order"
+            )
             raise UnsuitableError(self._refusal("times, to put flows in order", needs["order"], declare))
 
     def _refusal(self, lacking: str, *ways_out: str) -> str:

@@ -4,7 +4,9 @@ from pydantic import BaseModel
 
 from detectors.errors import UnsuitableError
 from detectors.flows.columns import DESTINATION_PORT, PORTABLE_NUMERIC, PROTOCOL
+from detectors.flows.formats import cic
 from detectors.flows.manifest import Manifest
+from detectors.flows.names import column_key
 from detectors.protocol.options import Protocol
 
 
@@ -31,6 +33,27 @@ def choose_features(manifest: Manifest, protocol: Protocol) -> FeatureSet:
     if not chosen.names:
         raise UnsuitableError("No feature is left to learn from.")
     return chosen
+
+
+def match_features(wanted: FeatureSet, manifest: Manifest) -> dict[str, str]:
+    """Another dataset's column for each feature, which it may spell another way."""
+    standard = [DESTINATION_PORT] * manifest.has_destination_port
+    standard += [*PORTABLE_NUMERIC, PROTOCOL] * manifest.has_portable
+    matches = {name: name for name in standard}
+    for ours, theirs in ((wanted.numeric, manifest.numeric), (wanted.categorical, manifest.categorical)):
+        respelled = {_spelling(name): name for name in theirs}
+        for name in ours:
+            if not name.startswith("@"):
+                matches[name] = name if name in theirs else respelled.get(_spelling(name), "")
+    if missing := [name for name in wanted.names if not matches.get(name)]:
+        advice = "" if missing[0].startswith("@") else " Only `portable` features carry over between formats."
+        raise UnsuitableError(f"The dataset lacks the features {', '.join(missing)}.{advice}")
+    return {name: matches[name] for name in wanted.names}
+
+
+def _spelling(name: str) -> str:
+    """CICFlowMeter's releases abbreviate their columns differently, and are often tested on one another."""
+    return cic.respell([column_key(name)])[0]
 
 
 def _offered(manifest: Manifest, protocol: Protocol) -> FeatureSet:

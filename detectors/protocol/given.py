@@ -1,18 +1,16 @@
 """Uses a second dataset as the test set, by joining the two and naming its files as test files."""
 
-import hashlib
-
 import polars as pl
 
 from detectors.errors import UnsuitableError
 from detectors.flows.columns import FILE
 from detectors.flows.manifest import Manifest
-from detectors.flows.names import column_key
 from detectors.flows.table import FlowTable
-from detectors.protocol.features import choose_features
+from detectors.protocol.features import choose_features, match_features
 from detectors.protocol.options import Protocol
 
 TEST_PREFIX = "test set: "
+HASH_JOINT = "+"
 
 
 def with_test_set(table: FlowTable, test: FlowTable, protocol: Protocol) -> tuple[FlowTable, Protocol]:
@@ -24,10 +22,11 @@ def with_test_set(table: FlowTable, test: FlowTable, protocol: Protocol) -> tupl
     if not test.manifest.classes:
         raise UnsuitableError("The test dataset has no labels.")
     manifest = _joined(table.manifest, test.manifest)
+    matches = match_features(choose_features(table.manifest, protocol), test.manifest)
     test_flows = test.flows.select(
         pl.col(FILE) + len(table.manifest.files),
         pl.selectors.starts_with("@").exclude(FILE),
-        **_matching_features(table.manifest, test.manifest, protocol),
+        **{name: match for name, match in matches.items() if name in table.manifest.features},
     )
     flows = pl.concat([table.flows, test_flows], how="diagonal")
     test_files = [file.name for file in manifest.files[len(table.manifest.files) :]]
@@ -36,20 +35,9 @@ def with_test_set(table: FlowTable, test: FlowTable, protocol: Protocol) -> tupl
     )
 
 
-def _matching_features(first: Manifest, second: Manifest, protocol: Protocol) -> dict[str, str]:
-    """The second dataset's name for each feature in use, which it may spell another way."""
-    wanted = choose_features(first, protocol)
-    offered = choose_features(second, protocol.model_copy(update={"exclude": []}))
-    matches = {}
-    for ours, theirs in ((wanted.numeric, offered.numeric), (wanted.categorical, offered.categorical)):
-        by_key = {column_key(name): name for name in theirs if name in second.features}
-        matches |= {name: by_key.get(column_key(name), "") for name in ours if name in first.features}
-    if missing := [name for name, match in matches.items() if not match]:
-        raise UnsuitableError(
-            f"The test dataset lacks the features {', '.join(missing)}. "
-            "Exclude them, or use the `portable` features."
-        )
-    return matches
+def training_hash(manifest: Manifest) -> str:
+    """The hash of the dataset that the training flows come from, joined or not."""
+    return manifest.hash.partition(HASH_JOINT)[0]
 
 
 def _joined(first: Manifest, second: Manifest) -> Manifest:
@@ -57,7 +45,7 @@ def _joined(first: Manifest, second: Manifest) -> Manifest:
     test_files = [file.model_copy(update={"name": TEST_PREFIX + file.name}) for file in second.files]
     return first.model_copy(
         update={
-            "hash": hashlib.sha256(f"{first.hash} {second.hash}".encode()).hexdigest(),
+            "hash": first.hash + HASH_JOINT + second.hash,
             "files": first.files + test_files,
             "rows": first.rows + second.rows,
             "classes": {name: first.classes.get(name, 0) + second.classes.get(name, 0) for name in labels},

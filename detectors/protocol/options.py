@@ -7,13 +7,15 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 SplitKind = Literal["time", "class-time", "grouped", "random", "hosts", "given"]
 ClassName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
+Labels = Literal["families", "fine", "binary"] | dict[str, ClassName | None]
+
 
 class Protocol(BaseModel):
     """Label grouping, split and feature set."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    labels: Literal["families", "fine", "binary"] | dict[str, ClassName | None] = Field(
+    labels: Labels = Field(
         "families",
         description="How labels are grouped into classes, or your own map from label to class. "
         "In a map, null leaves a label out, and a label that is not named keeps its family.",
@@ -35,6 +37,9 @@ class Protocol(BaseModel):
     )
     max_training_flows_per_class: int | None = Field(
         None, ge=1, le=10**9, description="Learn from at most this many flows of each class."
+    )
+    hold_out: ClassName | None = Field(
+        None, description="An attack family to keep out of training. All its flows become test flows."
     )
     rows_in_order: bool = Field(
         False, description="For data without times: declare that the rows are in capture order."

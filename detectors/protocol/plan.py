@@ -55,14 +55,20 @@ def plan_for(table: FlowTable, protocol: Protocol) -> Plan:
         flows = _without_duplicates(flows, protocol, manifest)
     parts[flows[_ROW]] = Part.CONTEXT
     labelled = flows.filter(pl.col(CLASS) != NO_CLASS)
-    split = _split(labelled, protocol, grouping, manifest)
-    parts[labelled[_ROW]] = split.parts
+    is_held_out = labelled[CLASS].is_in(
+        [at for at, name in enumerate(grouping.classes) if name == protocol.hold_out]
+    )
+    split = _split(labelled.filter(~is_held_out), protocol, grouping, manifest)
+    parts[labelled[_ROW].filter(~is_held_out)] = split.parts
+    parts[labelled[_ROW].filter(is_held_out)] = Part.TEST
 
     beyond_cap = _beyond_cap(labels, parts, protocol.max_training_flows_per_class)
     judged_parts = np.where(beyond_cap, Part.CONTEXT, parts).astype(np.int8)
     summary = _summarise(labels, judged_parts, seen, split, grouping, features, manifest)
     if manifest.has_time:
-        summary.benign_flows_per_hour = _benign_per_hour(labelled, len(grouping.benign))
+        summary.benign_flows_per_hour = benign_per_hour(
+            labelled[TIME], (labelled[CLASS] < len(grouping.benign)).to_numpy()
+        )
     summary.findings = find_caveats(manifest, protocol, summary, int((split.parts == Part.CONTEXT).sum()))
     return Plan(protocol, features, order, labels, parts, beyond_cap, summary)
 
@@ -77,6 +83,14 @@ def clock(manifest: Manifest, protocol: Protocol) -> pl.Expr:
             "so a flow's neighbours would give its class away."
         )
     return (pl.int_range(pl.len(), dtype=pl.Int64) * 1_000_000).cast(pl.Datetime("us")).alias(TIME)
+
+
+def benign_per_hour(times: pl.Series, is_benign: Mask) -> float | None:
+    """The flows must be in capture order."""
+    gaps = times.diff().dt.total_microseconds() / 3.6e9
+    # After an hour of silence the capture was off, as CIC-IDS2017's was each night.
+    hours = float(gaps.filter(gaps < 1).sum())
+    return times.filter(is_benign).count() / hours if hours else None
 
 
 def _outline(table: FlowTable, protocol: Protocol, grouping: Grouping, features: FeatureSet) -> pl.DataFrame:
@@ -175,14 +189,6 @@ def _summarise(
         findings=[],
         synthetic=manifest.synthetic,
     )
-
-
-def _benign_per_hour(flows: pl.DataFrame, benign_classes: int) -> float | None:
-    timed = flows.drop_nulls(TIME)
-    gaps = timed[TIME].diff().dt.total_microseconds() / 3.6e9
-    # After an hour of silence the capture was off, as CIC-IDS2017's was each night.
-    hours = gaps.filter(gaps < 1).sum()
-    return float((timed[CLASS] < benign_classes).sum()) / float(hours) if hours else None
 
 
 def _part_counts(counts: Integers) -> PartCounts:

@@ -61,5 +61,5 @@ def _centre_and_spread(values: Floats, scaling: Scaling) -> tuple[float, float]:
         return values.mean(), values.std()
     low, median, high = np.quantile(values, [0.25, 0.5, 0.75])
     # The quartiles of a sparse column coincide, or nearly.
-    floor = max(values.std(), 0.1) if scaling == "log-robust" else 0
+    floor = max(float(values.std()), 0.1) if scaling == "log-robust" else 0
     return median, max(high - low, floor)

@@ -32,8 +32,8 @@ class PlanSummary(BaseModel):
     counts: dict[str, PartCounts]
     split: SplitSummary
     features: list[str]
-    test_rows_in_training: float
-    """The share of test flows whose features are exactly those of a training flow."""
+    test_rows_in_training: float | None
+    """The share of test flows whose features are exactly those of a training flow. Null in a scoring."""
     benign_flows_per_hour: float | None
     """Over the hours in which the capture was running, where it has times."""
     findings: list[Finding]

@@ -35,7 +35,7 @@ def fit_encoder(table: FlowTable, plan: Plan, scaling: Scaling) -> Encoder:
 
 def stages_for(table: FlowTable, plan: Plan, encoder: Encoder, classes: list[str]) -> Stages:
     """Labels are positions in `classes`. Validation flows of any other class are context only."""
-    features = encoder.encode(table.flows, table.manifest.rows)
+    features = encoder.encode(table)
     time = clock(table.manifest, plan.protocol)
     keys = table.flows.select(time, SOURCE, DESTINATION, SOURCE_PORT, DESTINATION_PORT, PROTOCOL).collect()
     labels = renumbered(plan.labels, plan.summary.classes, classes)

@@ -27,12 +27,13 @@ LARGEST_GRADIENT_NORM = 1.0
 class Learner(Protocol):
     """What the loop needs of a detector. `NeuralDetector` explains each part."""
 
-    network: nn.Module
     device: torch.device
     seed: int
     classes: list[str]
     snapshots: dict[int, Tensor]
 
+    @property
+    def network(self) -> nn.Module: ...
     def parameter_groups(self) -> list[dict[str, Any]]: ...
     def prepare(self, batcher: Batcher, batches: Iterable[Integers]) -> None: ...
     def loss(self, batch: Any, labels: Tensor, criterion: nn.Module) -> Tensor: ...

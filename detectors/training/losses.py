@@ -67,7 +67,8 @@ def make_loss(name: Loss, labels: Integers, classes: int) -> nn.Module:
         case "cross-entropy":
             return CrossEntropy()
         case "weighted-cross-entropy":
-            return CrossEntropy(torch.tensor(class_weights(labels, balance=1), dtype=torch.float32))
+            weights = torch.tensor(class_weights(labels, balance=1), dtype=torch.float32)
+            return CrossEntropy(functional.pad(weights, (0, classes - len(weights))))
         case "focal":
             return Focal()
         case "eqlv2":

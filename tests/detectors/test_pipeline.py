@@ -69,6 +69,17 @@ def test_a_report_has_its_most_confident_mistakes_and_its_false_alerts_per_hour(
     ]
 
 
+def test_a_report_says_how_much_of_a_held_out_family_was_flagged():
+    flows = easy_flows().with_columns(
+        pl.when(pl.int_range(pl.len()).is_in([6, 7, 8, 12]))
+        .then(pl.lit("Worm"))
+        .otherwise(LABEL)
+        .alias(LABEL)
+    )
+    # Three of the worms have a flood's features, and one a benign flow's.
+    assert run(flows, "xgboost", hold_out="Worm").report.unseen == {"Worm": 0.75}
+
+
 def test_the_host_lookup_joins_only_where_there_are_hosts():
     flows = easy_flows()
     assert [spec.name for spec in controls_for(table_of(flows).manifest)] == ["majority", "host-lookup"]

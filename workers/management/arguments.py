@@ -6,6 +6,8 @@ from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
+from django.core.management.base import CommandError
+
 
 def option_change(text: str) -> tuple[str, Any]:
     """`name=value`, where the value is JSON, or else plain text."""
@@ -30,3 +32,11 @@ def output_file(text: str) -> Path:
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
         raise ArgumentTypeError(f"cannot write a file at {text}")
     return path
+
+
+def refuse_overwriting(inputs: list[Path], outputs: list[Path | None]) -> None:
+    taken = {path.resolve() for path in inputs}
+    for output in filter(None, outputs):
+        if output.resolve() in taken:
+            raise CommandError(f"Writing {output} would overwrite another file of this command.")
+        taken.add(output.resolve())

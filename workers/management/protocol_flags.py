@@ -27,6 +27,7 @@ def add_protocol_arguments(parser: ArgumentParser) -> None:
     add("--test-file", "test_files", action="append", metavar="NAME")
     add("--drop-duplicates", "drop_duplicates", action="store_true")
     add("--max-training-flows-per-class", "max_training_flows_per_class", type=int, metavar="N")
+    add("--hold-out", "hold_out", metavar="FAMILY")
     add("--rows-in-order", "rows_in_order", action="store_true")
 
 

@@ -49,9 +49,10 @@ class ImageGat(WindowDetector[ImageGatOptions]):
         return ImageBatcher(flows, self.device, self.options, self.imaging.painter)
 
     def fit(self, train: Flows, validation: Flows, monitor: Monitor) -> None:
-        monitor.report(0.05, "Choosing features for the images")
-        # This follows from the training flows and the seed alone, so a resumed run finds the same again.
-        self._adopt(self._fit_imaging(train))
+        # A model that goes on learning keeps its images. A resumed run finds the same ones again.
+        if not hasattr(self, "imaging"):
+            monitor.report(0.05, "Choosing features for the images")
+            self._adopt(self._fit_imaging(train))
         super().fit(train, validation, monitor)
 
     def loss(self, batch: ImageBatch, labels: Tensor, criterion: nn.Module) -> Tensor:

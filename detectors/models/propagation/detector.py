@@ -1,6 +1,6 @@
 """Trains the propagation GNN on hosts and flows together."""
 
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import torch
@@ -8,7 +8,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from detectors.arrays import Floats, Integers, Mask
-from detectors.errors import UnsuitableError
 from detectors.evaluation.metrics import attack_score, best_epoch
 from detectors.evaluation.report import Insights
 from detectors.evaluation.subgraph import ScoredEdges
@@ -19,9 +18,8 @@ from detectors.models.propagation.hosts import UNKNOWN, ScoredHosts, host_labels
 from detectors.models.propagation.network import PropagationNetwork
 from detectors.models.propagation.spec import PropagationOptions
 from detectors.protocol.flows import Flows
-from detectors.protocol.plan import NO_CLASS
 from detectors.training.balance import class_weights
-from detectors.training.loop import Learner, Trainer
+from detectors.training.loop import Trainer
 from detectors.training.monitor import Monitor
 
 
@@ -36,17 +34,12 @@ class PropagationGnn(NeuralDetector[PropagationOptions]):
 
     def fit(self, train: Flows, validation: Flows, monitor: Monitor) -> None:
         """Called on a trained model, it goes on learning from the new flows."""
-        if (train.labels == NO_CLASS).any():
-            raise UnsuitableError(
-                f"This model can only go on learning its own classes: {', '.join(self.classes)}. "
-                "Leave the other labels out, or train a new model."
-            )
         batcher = self.batcher(train)
         self._set_host_targets(self._host_labels(batcher))
         options = self.options
         if options.is_incremental:
             options = options.model_copy(update={"schedule": "exponential"})
-        Trainer(cast(Learner, self), options, batcher, self.batcher(validation), monitor).run()
+        Trainer(self, options, batcher, self.batcher(validation), monitor).run()
         self.network.epochs_learned += best_epoch(monitor.history).epoch
 
     def parameter_groups(self) -> list[dict[str, Any]]:

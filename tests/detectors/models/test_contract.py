@@ -214,6 +214,27 @@ def test_every_variant_of_its_ablation_changes_what_is_computed(name):
     assert {variant.reference for variant in variants} <= {None, *outputs}
 
 
+@pytest.mark.parametrize("name", [name for name, spec in CATALOG.items() if spec.is_explainable])
+def test_its_explanation_adds_up_to_its_verdict(name, monkeypatch):
+    monkeypatch.setattr("detectors.models.shapley.EVALUATIONS", 1)
+    model = trained(name)
+    found = model.detector.explain(stages_for(TABLE, PLAN, model.card.encoder, model.card.classes).test, 30)
+    assert found.baseline + sum(found.contributions.values()) == pytest.approx(found.total, abs=1e-3)
+    assert set(TABLE.manifest.features) <= set(found.contributions)
+    assert found.total != found.baseline
+    if CATALOG[name].is_neural:
+        assert 1 / (1 + np.exp(-found.total)) == pytest.approx(predict(model)[30].max(), abs=1e-4)
+
+
+@every_network
+def test_it_goes_on_from_a_parents_weights(name):
+    table, parent = table_of(easy_flows(300, seed=1)), trained(name)
+    options = options_for(name, BRIEF | {"learning_rate": 1e-9})
+    child, stages = prepare(table, plan_for(table, Protocol()), CATALOG[name], options, 1, "cpu", parent)
+    child.detector.fit(stages.train, stages.validation, Monitor())
+    assert (predict(child).argmax(axis=1) == predict(parent).argmax(axis=1)).mean() > 0.95
+
+
 @every_detector
 def test_every_option_is_described_and_every_number_is_bounded(name):
     for option, schema in CATALOG[name].options.model_json_schema()["properties"].items():

@@ -38,6 +38,13 @@ def test_a_label_that_is_left_out_is_in_no_part():
     assert found.split.train + found.split.validation + found.split.test == 720
 
 
+@pytest.mark.parametrize("labels", ["families", "binary"])
+def test_a_held_out_family_is_all_in_the_test_as_a_class_of_its_own(labels):
+    found = summary(labels=labels, hold_out="Scan")
+    assert dict(found.counts["Scan"]) == {"train": 0, "validation": 0, "test": 180}
+    assert (found.split.kind, [finding.code for finding in found.findings]) == ("time", ["held_out"])
+
+
 def test_feature_sets():
     flows = FLOWS.with_columns(pl.col("duration").alias(name) for name in PORTABLE_NUMERIC)
     own = ["duration", "packets", "src_bytes", "dst_bytes", "noise", "protocol", "state"]
@@ -52,6 +59,8 @@ def test_feature_sets():
     [
         ({"labels": {"Worm": "Bad"}}, "names Worm"),
         ({"labels": {"Scan": None, "Flood": "Benign"}}, "only the class Benign"),
+        ({"hold_out": "Benign"}, "families are Flood, Scan"),
+        ({"hold_out": "Scan", "labels": {"Flood": None}}, "only the class Benign"),
         ({"exclude": ["size"]}, "Cannot exclude size"),
         ({"features": "portable"}, "lacks some"),
     ],

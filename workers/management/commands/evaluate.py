@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
-from detectors.errors import FlowjuryError
 from webapp.datasets.limits import configured_limits
-from workers.management.arguments import option_change, output_file, seed
-from workers.management.commands.inspect import printable
+from workers.management.arguments import option_change, output_file, refuse_overwriting, seed
+from workers.management.printing import describe_scores, printable, refusals_as_one_message
 from workers.management.protocol_flags import add_protocol_arguments, protocol_from
-from workers.management.role_flags import add_role_arguments, refusal_text, roles_from
+from workers.management.role_flags import add_role_arguments, roles_from
 
 if TYPE_CHECKING:
     from detectors.evaluation.report import RunReport
@@ -51,17 +50,14 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from detectors.evaluation.predictions import write_predictions_csv
 
-        _refuse_overwriting_inputs(options)
-        try:
-            with tempfile.TemporaryDirectory(prefix="flowjury-") as folder:
-                outcome, plan = self._run(options, Path(folder))
-        except FlowjuryError as error:
-            raise CommandError(printable(refusal_text(error))) from error
+        refuse_overwriting(options["files"], [options["predictions"], options["save"]])
+        with refusals_as_one_message(), tempfile.TemporaryDirectory(prefix="flowjury-") as folder:
+            outcome, plan = self._run(options, Path(folder))
         if options["json"]:
             findings = [finding.model_dump() for finding in plan.findings]
             self.stdout.write(json.dumps(outcome.report.model_dump(mode="json") | {"findings": findings}))
         else:
-            self.stdout.write("\n".join(map(printable, _describe(outcome.report, plan))))
+            self.stdout.write(printable(_describe(outcome.report, plan)))
         if options["predictions"]:
             write_predictions_csv(outcome.predictions, options["predictions"])
         if options["save"]:
@@ -88,14 +84,6 @@ class Command(BaseCommand):
         return outcome, plan.summary
 
 
-def _refuse_overwriting_inputs(options: dict[str, Any]) -> None:
-    inputs = {path.resolve() for path in options["files"]}
-    for output in filter(None, (options["predictions"], options["save"])):
-        if output.resolve() in inputs:
-            raise CommandError(f"Writing {output} would overwrite another file of this command.")
-        inputs.add(output.resolve())
-
-
 def _describe(report: "RunReport", plan: "PlanSummary") -> Iterator[str]:
     split = report.split
     kind = f"{split.kind} (optimistic)" if split.optimistic else split.kind
@@ -104,20 +92,6 @@ def _describe(report: "RunReport", plan: "PlanSummary") -> Iterator[str]:
     yield f"          {split.reason}"
     yield f"Seconds   {report.seconds.fit:.1f} to fit, {report.seconds.predict:.1f} to predict"
     yield ""
-    titles = {name: field.title or name for name, field in type(report.metrics).model_fields.items()}
-    for title, score in (
-        {titles[name]: score for name, score in report.metrics} | report.own_metrics
-    ).items():
-        yield f"{title:22}{_score(score)}"
-    yield ""
-    width = max(map(len, [*report.classes, "Class"]))
-    yield f"{'Class':{width}}{'Flows':>11}{'Precision':>11}{'Recall':>11}{'F1':>11}"
-    for name, scores in report.per_class.items():
-        cells = "".join(map(_score, (scores.precision, scores.recall, scores.f1)))
-        yield f"{name:{width}}{scores.support:>11,}{cells}"
+    yield from describe_scores(report)
     for remark in [*report.notes, *(finding.message for finding in plan.findings)]:
         yield from ("", remark)
-
-
-def _score(score: float | None) -> str:
-    return f"{'-':>11}" if score is None else f"{score:>11.4f}"

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
-from detectors.errors import FlowjuryError
 from detectors.flows.manifest import Manifest
 from webapp.datasets.limits import configured_limits
-from workers.management.role_flags import add_role_arguments, refusal_text, roles_from
+from workers.management.printing import printable, refusals_as_one_message
+from workers.management.role_flags import add_role_arguments, roles_from
 
 WIDTH = 100
 
@@ -30,18 +30,14 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from detectors.flows.importing import import_flows  # Here, so that --help need not load Polars.
 
-        try:
-            with tempfile.TemporaryDirectory(prefix="flowjury-") as folder:
-                manifest = import_flows(
-                    options["files"], Path(folder), roles=roles_from(options), limits=configured_limits()
-                ).manifest
-        except FlowjuryError as error:
-            raise CommandError(printable(refusal_text(error))) from error
+        with refusals_as_one_message(), tempfile.TemporaryDirectory(prefix="flowjury-") as folder:
+            roles, limits = roles_from(options), configured_limits()
+            manifest = import_flows(options["files"], Path(folder), roles=roles, limits=limits).manifest
         if options["json"]:
             facts = manifest.model_dump(mode="json", exclude={"preview"}) | {"features": manifest.features}
             self.stdout.write(json.dumps(facts, indent=2))
         else:
-            self.stdout.write("\n".join(map(printable, describe(manifest))))
+            self.stdout.write(printable(describe(manifest)))
 
 
 def describe(manifest: Manifest) -> Iterator[str]:
@@ -70,8 +66,3 @@ def describe(manifest: Manifest) -> Iterator[str]:
     for finding in manifest.findings:
         yield from ("", finding.code)
         yield from textwrap.wrap(finding.message, WIDTH, initial_indent="  ", subsequent_indent="  ")
-
-
-def printable(text: str) -> str:
-    """Names and labels come from the files, and must not steer the terminal."""
-    return "".join(character if character.isprintable() else "?" for character in text)

@@ -1,11 +1,8 @@
 """What the propagation GNN learns from topology, and how it goes on learning."""
 
-import polars as pl
 import pytest
 
 from detectors.catalog import find_detector
-from detectors.errors import UnsuitableError
-from detectors.flows.columns import LABEL
 from detectors.flows.planted import plant_botnet
 from detectors.flows.planted_options import PlantingOptions
 from detectors.models.propagation.spec import PROPAGATION_GNN
@@ -71,11 +68,6 @@ def test_a_saved_incremental_model_goes_on_at_the_rate_where_it_stopped(saved_mo
 def test_going_on_improves_on_what_was_learned(saved_model):
     first, second = (learn_more(saved_model, easy_flows(seed=1)) for _ in range(2))
     assert second[0].validation_loss < first[0].validation_loss
-
-
-def test_going_on_with_a_new_class_is_refused(saved_model):
-    with pytest.raises(UnsuitableError, match="its own classes: Benign, Flood, Scan"):
-        learn_more(saved_model, easy_flows().with_columns(pl.col(LABEL).replace("Scan", "Worm")))
 
 
 def test_the_ablation_has_the_papers_six_models_and_the_sweep_its_depths():

@@ -1,0 +1,173 @@
+"""Lets a detector in any other framework join a comparison: its split goes out, and its predictions come in."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from detectors.arrays import Floats, Integers
+from detectors.errors import BadFileError
+from detectors.evaluation.predictions import PROBABILITY_PREFIX
+from detectors.evaluation.report import RunReport
+from detectors.evaluation.verdicts import Verdicts
+from detectors.flows import columns
+from detectors.flows.cells.numbers import to_numbers
+from detectors.flows.cells.text import tidy
+from detectors.flows.limits import Limits
+from detectors.flows.names import column_key
+from detectors.flows.reading.opening import open_table, unfold
+from detectors.flows.reading.raw import LINE
+from detectors.flows.reading.sources import find_sources
+from detectors.flows.roles import DecimalMark
+from detectors.flows.table import FlowTable
+from detectors.flows.wording import listed, quoted
+from detectors.protocol.cutting import Part
+from detectors.protocol.encoding import Encoder
+from detectors.protocol.plan import Plan
+from detectors.protocol.task import stages_for
+
+EXTERNAL = "external"
+PART_NAMES = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test"}
+SCORE_COLUMNS = pl.selectors.matches(f"(?i)^{PROBABILITY_PREFIX}")
+KEYS = [columns.TIME, columns.SOURCE, columns.DESTINATION]
+
+
+def export_split(table: FlowTable, plan: Plan) -> pl.LazyFrame:
+    """`@row`, `@part` and `@class`, the keys that may group flows, then the features. Tests have no class."""
+    parts = np.where(plan.beyond_cap, Part.CONTEXT, plan.parts)
+    is_known = pl.col("@part") != PART_NAMES[Part.TEST]
+    places = pl.LazyFrame(
+        {"@row": np.arange(len(parts)), "@part": parts, "@class": plan.labels}
+    ).with_columns(
+        pl.col("@part").replace_strict({int(part): name for part, name in PART_NAMES.items()}, default=None),
+        pl.col("@class").replace_strict(dict(enumerate(plan.summary.classes)), default=None),
+    )
+    split = pl.concat([places, table.flows.select(*KEYS, *plan.features.names)], how="horizontal")
+    return split.drop_nulls("@part").with_columns(pl.when(is_known).then("@class"))
+
+
+@dataclass(frozen=True)
+class Uploaded:
+    """Predictions that fit a plan: a row of probabilities for each test flow, in the table's order."""
+
+    probabilities: Floats
+    has_scores: bool
+
+    @classmethod
+    def read(cls, plan: Plan, file: Path, name: str = "The predictions file") -> Self:
+        cells, mark = _read(file, name)
+        rows = _rows(cells, mark)
+        _check_rows(rows, np.flatnonzero(plan.parts == Part.TEST))
+        scores = cells.select(SCORE_COLUMNS)
+        classes = plan.summary.classes
+        found = _probabilities(scores, rows, classes, mark) if scores.width else _certainties(cells, classes)
+        return cls(found[np.argsort(rows)], scores.width > 0)
+
+
+def judge_predictions(
+    table: FlowTable, plan: Plan, file: Path, seed: int = 0
+) -> tuple[RunReport, pl.DataFrame]:
+    """The report, and the predictions as we would have written them."""
+    uploaded, classes = Uploaded.read(plan, file), plan.summary.classes
+    test = stages_for(table, plan, Encoder(), classes).test
+    places = np.argsort(np.argsort(test.rows[test.judged]))
+    verdicts = Verdicts.of(test, uploaded.probabilities[places], classes, plan)
+    notes = [
+        "These predictions were made elsewhere, so Flowjury cannot vouch that the test flows were unseen."
+    ]
+    if not uploaded.has_scores:
+        notes.append("They name classes without probabilities, so their curves have a single point.")
+    report = verdicts.report(table.manifest, origin=EXTERNAL, detector=EXTERNAL, seed=seed, notes=notes)
+    return report, verdicts.table()
+
+
+def _read(file: Path, name: str) -> tuple[pl.DataFrame, DecimalMark]:
+    """Through the reader of flow files, so that the same ways of saving a table are understood."""
+    limits = Limits()
+    with tempfile.TemporaryDirectory(prefix="flowjury-") as scratch:
+        sources = [
+            part for source in find_sources([(name, file)], limits) for part in unfold(source, Path(scratch))
+        ]
+        if len(sources) > 1:
+            raise BadFileError(f"{name} holds several tables. Give the predictions as one.")
+        raw = open_table(sources[0], Path(scratch), limits)
+        batches = [raw.head.clear(), *(batch.drop(LINE) for batch in raw.batches(numeric=()))]
+    headings = [
+        key if key in ("row", "predicted") else name for key, name in zip(raw.keys, raw.names, strict=True)
+    ]
+    cells = pl.concat(batch.cast(pl.String) for batch in batches)
+    cells = pl.DataFrame(
+        [tidy(column).alias(heading) for column, heading in zip(cells, headings, strict=True)]
+    )
+    # No probability has thousands, so a comma in one can only set off decimals.
+    scores = cells.select(SCORE_COLUMNS)
+    return cells, "comma" if any(column.str.contains(",").any() for column in scores) else "point"
+
+
+def _rows(cells: pl.DataFrame, mark: DecimalMark) -> Integers:
+    if "row" not in cells:
+        raise BadFileError("The predictions need a column `row`, which holds the split's `@row`.")
+    numbers = to_numbers(cells["row"], mark)
+    rows = numbers.cast(pl.Int64, strict=False)
+    if (is_bad := (rows != numbers).fill_null(True)).any():
+        raise BadFileError(
+            f"{quoted(cells['row'].filter(is_bad)[0] or '')} in the column `row` is no row number."
+        )
+    return rows.to_numpy()
+
+
+def _check_rows(rows: Integers, wanted: Integers) -> None:
+    distinct, counts = np.unique(rows, return_counts=True)
+    problems = {
+        "Rows that occur more than once": distinct[counts > 1],
+        "Rows that are not test flows": np.setdiff1d(distinct, wanted, assume_unique=True),
+        "Test flows that have no prediction": np.sort(np.setdiff1d(wanted, distinct, assume_unique=True)),
+    }
+    found = [
+        f"{what}: {len(which):,}, such as {listed(map(str, which[:3]))}."
+        for what, which in problems.items()
+        if len(which)
+    ]
+    if found:
+        raise BadFileError(" ".join([*found, "Give each test flow of the split exactly one line."]))
+
+
+def _probabilities(scores: pl.DataFrame, rows: Integers, classes: list[str], mark: DecimalMark) -> Floats:
+    """A class without a column gets 0, since a model may not know it."""
+    positions = _positions(pl.Series(scores.columns).str.slice(len(PROBABILITY_PREFIX)), classes)
+    probabilities = np.zeros((scores.height, len(classes)))
+    for position, column in zip(positions, scores, strict=True):
+        probabilities[:, position] += to_numbers(column, mark).to_numpy()
+    totals = probabilities.sum(axis=1, keepdims=True)
+    is_sound = (probabilities >= 0).all(axis=1) & np.isclose(totals[:, 0], 1, atol=0.02)
+    if not is_sound.all():
+        raise BadFileError(
+            f"The probabilities of row {rows[is_sound.argmin()]} are not numbers from 0 to 1 that "
+            f"sum to 1. Give a column `{PROBABILITY_PREFIX}CLASS` for each class."
+        )
+    return probabilities / totals
+
+
+def _certainties(cells: pl.DataFrame, classes: list[str]) -> Floats:
+    if "predicted" not in cells:
+        raise BadFileError(
+            f"Give a column `{PROBABILITY_PREFIX}CLASS` for each class, or a column `predicted`."
+        )
+    return np.eye(len(classes))[_positions(cells["predicted"].fill_null(""), classes)]
+
+
+def _positions(names: pl.Series, classes: list[str]) -> Integers:
+    # Letter case and punctuation count only where two classes differ in nothing else.
+    by_key = {column_key(name): at for at, name in enumerate(classes)}
+    known = {
+        name: classes.index(name) if name in classes else by_key.get(column_key(name))
+        for name in names.unique()
+    }
+    positions = names.replace_strict(known, return_dtype=pl.Int64)
+    if positions.has_nulls():
+        unknown = quoted(names.filter(positions.is_null())[0])
+        raise BadFileError(f"{unknown} is not a class here. The classes are {listed(map(quoted, classes))}.")
+    return positions.to_numpy()
