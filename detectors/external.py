@@ -1,4 +1,4 @@
-"""Lets a detector in any other framework join a comparison: its split goes out, and its predictions come in."""
+"""Lets a detector in any other framework join a comparison: the split goes out, and predictions come in."""
 
 import tempfile
 from dataclasses import dataclass

@@ -42,7 +42,7 @@ def _about_the_split(plan: PlanSummary, held_out: str | None, untimed: int) -> I
         yield Finding(
             code="held_out",
             message=f"{held_out} is held out of training. No detector can name it, so its recall is 0, which "
-            "lowers all macro averages alike. What counts is how much of it each detector flags as any attack.",
+            "lowers all macro averages alike. What counts is how much of it is flagged as any attack.",
             classes=[held_out],
         )
     absent = (name for name, counts in plan.counts.items() if counts.test and not counts.train)
