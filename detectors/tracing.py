@@ -15,7 +15,7 @@ from detectors.models.cw_rnn.detector import CwRnn
 from detectors.models.layers.flow_input import EMBEDDING_WIDTH
 from detectors.protocol.cutting import Part
 from detectors.protocol.encoding import Encoder
-from detectors.protocol.features import match_features
+from detectors.protocol.features import feature_columns
 from detectors.protocol.plan import Plan
 from detectors.protocol.task import stages_for
 from detectors.trained import Model
@@ -76,7 +76,7 @@ def _steps(
 ) -> list[Step]:
     flows = table.flows.select(pl.all().gather(rows)).collect()
     keys = flows.select(**columns.PLAIN_NAMES).to_dicts()
-    values = flows.select(**match_features(encoder.features, table.manifest)).to_dicts()
+    values = flows.select(feature_columns(encoder.features, table.manifest)).to_dicts()
     names = [f"{age} before" if age else "This flow" for age in reversed(range(len(rows)))]
     return [
         Step(

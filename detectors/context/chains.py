@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from detectors.arrays import Integers, Mask
+from detectors.context.ranges import joined_ranges
 from detectors.protocol.flows import Flows
 
 NO_CHAIN = -1
@@ -73,12 +74,6 @@ class Blocks:
         is_first = place_in_window % size == 0
         self.of_node = np.cumsum(is_first) - 1
         self.starts = np.append(np.flatnonzero(is_first), len(is_first))
-
-
-def joined_ranges(starts: Integers, stops: Integers) -> Integers:
-    """`range(start, stop)` for each pair, one after another."""
-    lengths = stops - starts
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
 
 def _previous_with_same(keys: Integers) -> Integers:

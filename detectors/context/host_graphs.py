@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from detectors.arrays import Integers, Mask
+from detectors.context.ranges import joined_ranges
 from detectors.flows.columns import DESTINATION, SOURCE, TIME
 from detectors.protocol.flows import Flows
 
@@ -107,5 +108,4 @@ def _links(source: Integers, destination: Integers, count: int) -> tuple[Integer
 
 def _spans(firsts: Integers, chosen: Integers) -> Integers:
     """The ranges from `firsts[i]` up to `firsts[i + 1]`, for each chosen i, joined."""
-    sizes = firsts[chosen + 1] - firsts[chosen]
-    return np.arange(sizes.sum()) + np.repeat(firsts[chosen] - (np.cumsum(sizes) - sizes), sizes)
+    return joined_ranges(firsts[chosen], firsts[chosen + 1])

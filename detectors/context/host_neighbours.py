@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from detectors.arrays import Integers
-from detectors.context.chains import joined_ranges
 from detectors.context.host_graphs import HostGraphs
+from detectors.context.ranges import joined_ranges
 
 
 class Hop(NamedTuple):

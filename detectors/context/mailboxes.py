@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from detectors.arrays import Integers
-from detectors.context.chains import joined_ranges
+from detectors.context.ranges import joined_ranges
 
 
 class Route(IntEnum):

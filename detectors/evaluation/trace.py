@@ -1,9 +1,10 @@
 """Why a model gave one flow its verdict, as plain data."""
 
-from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel
+
+from detectors.evaluation.flow_keys import FlowKeys
 
 TRACEABLE_DETECTORS = ("cw-rnn",)
 
@@ -16,18 +17,9 @@ class Share(BaseModel):
     """The size of the contribution, as a fraction of the sizes of all in its list."""
 
 
-class Step(Share):
+class Step(Share, FlowKeys):
     """One flow of the window."""
 
-    row: int
-    time: datetime | None
-    source: str | None
-    destination: str | None
-    source_port: int | None
-    destination_port: int | None
-    protocol: str | None
-    label: str | None
-    """Its fine label, for the reader. The model saw none."""
     attention: float
     values: list[float | str | None]
     """Its features as the table has them, in the order of `Trace.features`."""

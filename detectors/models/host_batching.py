@@ -9,10 +9,9 @@ from torch import Tensor
 from detectors.arrays import Integers
 from detectors.context.host_graphs import HostGraphs
 from detectors.context.host_neighbours import Hop, HostNeighbours
-from detectors.context.host_traffic import MOST_INDICATORS, mean_traffic, traffic_width
+from detectors.context.host_traffic import mean_traffic, traffic_width
 from detectors.models.detector import Shape
 from detectors.protocol.flows import Flows
-from detectors.protocol.indicators import Indicators
 from detectors.training.batching import Batch, Batcher
 
 
@@ -30,7 +29,7 @@ class HostBatcher(Batcher[Batch]):
         super().__init__(flows, device)
         self.graphs = HostGraphs.of(flows, window_seconds)
         self.neighbours = HostNeighbours(self.graphs, neighbours)
-        self.traffic = mean_traffic(flows, self.graphs, _indicators(shape))
+        self.traffic = mean_traffic(flows, self.graphs, shape.category_sizes.values())
 
     def ends(self, positions: Integers) -> tuple[Integers, Tensor]:
         """The distinct nodes at these flows' ends, and for each flow where its two are among them."""
@@ -44,8 +43,4 @@ class HostBatcher(Batcher[Batch]):
 
 def host_width(shape: Shape) -> int:
     """The width of `HostBatcher.traffic`."""
-    return traffic_width(len(shape.numeric), _indicators(shape))
-
-
-def _indicators(shape: Shape) -> Indicators:
-    return Indicators(shape.category_sizes.values(), MOST_INDICATORS)
+    return traffic_width(len(shape.numeric), shape.category_sizes.values())

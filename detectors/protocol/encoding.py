@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from detectors.arrays import Floats, Integers
 from detectors.flows.table import FlowTable
-from detectors.protocol.features import FeatureSet, match_features
+from detectors.protocol.features import FeatureSet, feature_columns
 from detectors.protocol.scaling import Scaler, Scaling
 
 UNSEEN = 0
@@ -81,7 +81,7 @@ class Encoder(BaseModel):
         return {name: len(values) + 1 for name, values in self.vocabularies.items()}
 
     def encode(self, table: FlowTable) -> Features:
-        flows, rows = table.flows.select(**match_features(self.features, table.manifest)), table.manifest.rows
+        flows, rows = table.flows.select(feature_columns(self.features, table.manifest)), table.manifest.rows
         numeric = np.empty((rows, len(self.numeric_names)), np.float32)
         for position, column in enumerate(_columns(flows, list(self.scalers))):
             values = _numbers(column)

@@ -1,5 +1,6 @@
 """Which of a table's columns a protocol lets detectors see."""
 
+import polars as pl
 from pydantic import BaseModel
 
 from detectors.errors import UnsuitableError
@@ -49,6 +50,11 @@ def match_features(wanted: FeatureSet, manifest: Manifest) -> dict[str, str]:
         advice = "" if missing[0].startswith("@") else " Only `portable` features carry over between formats."
         raise UnsuitableError(f"The dataset lacks the features {', '.join(missing)}.{advice}")
     return {name: matches[name] for name in wanted.names}
+
+
+def feature_columns(wanted: FeatureSet, manifest: Manifest) -> list[pl.Expr]:
+    """That dataset's columns, under the wanted names."""
+    return [pl.col(match).alias(name) for name, match in match_features(wanted, manifest).items()]
 
 
 def _spelling(name: str) -> str:

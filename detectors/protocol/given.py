@@ -26,7 +26,7 @@ def with_test_set(table: FlowTable, test: FlowTable, protocol: Protocol) -> tupl
     test_flows = test.flows.select(
         pl.col(FILE) + len(table.manifest.files),
         pl.selectors.starts_with("@").exclude(FILE),
-        **{name: match for name, match in matches.items() if name in table.manifest.features},
+        *(pl.col(match).alias(name) for name, match in matches.items() if name in table.manifest.features),
     )
     flows = pl.concat([table.flows, test_flows], how="diagonal")
     test_files = [file.name for file in manifest.files[len(table.manifest.files) :]]

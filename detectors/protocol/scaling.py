@@ -56,9 +56,9 @@ def _signed_log(values: Floats, unit: float | None) -> Floats:
 
 def _centre_and_spread(values: Floats, scaling: Scaling) -> tuple[float, float]:
     if scaling == "min-max":
-        return values.min(), np.ptp(values)
+        return float(values.min()), float(np.ptp(values))
     if scaling == "standard":
-        return values.mean(), values.std()
+        return float(values.mean()), float(values.std())
     low, median, high = np.quantile(values, [0.25, 0.5, 0.75])
     # The quartiles of a sparse column coincide, or nearly.
     floor = max(float(values.std()), 0.1) if scaling == "log-robust" else 0

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -12,12 +11,13 @@ from pydantic import BaseModel
 
 from detectors.errors import UnsuitableError
 from detectors.evaluation.attribution import Attribution
+from detectors.evaluation.flow_keys import FlowKeys
 from detectors.evaluation.metrics import attack_score
 from detectors.evaluation.verdicts import versions
 from detectors.flows import columns
 from detectors.flows.table import FlowTable
 from detectors.protocol.cutting import Part
-from detectors.protocol.features import FeatureSet, match_features
+from detectors.protocol.features import FeatureSet, feature_columns
 from detectors.protocol.flows import Flows
 from detectors.protocol.plan import Plan
 from detectors.protocol.task import stages_for
@@ -26,15 +26,7 @@ from detectors.trained import Model
 EARLIER_FLOWS = 10
 
 
-class RecordedFlow(BaseModel):
-    row: int
-    time: datetime | None
-    source: str | None
-    destination: str | None
-    source_port: int | None
-    destination_port: int | None
-    protocol: str | None
-    label: str | None
+class RecordedFlow(FlowKeys):
     features: dict[str, float | str | None]
 
 
@@ -91,7 +83,7 @@ def _with_earlier(flows: Flows, position: int) -> list[int]:
 
 def _recorded(table: FlowTable, features: FeatureSet, rows: list[int]) -> list[RecordedFlow]:
     recorded = table.flows.select(
-        **columns.PLAIN_NAMES, features=pl.struct(**match_features(features, table.manifest))
+        **columns.PLAIN_NAMES, features=pl.struct(feature_columns(features, table.manifest))
     ).with_row_index("row")
     by_row = recorded.filter(pl.col("row").is_in(rows)).collect().rows_by_key("row", named=True, unique=True)
     return [RecordedFlow(row=row, **by_row[row]) for row in rows]

@@ -6,7 +6,8 @@ import numpy as np
 import torch
 
 from detectors.arrays import Integers
-from detectors.context.chains import Blocks, Chains, joined_ranges
+from detectors.context.chains import Blocks, Chains
+from detectors.context.ranges import joined_ranges
 from detectors.protocol.flows import Flows
 from detectors.training.balance import class_weights
 from detectors.training.batching import Batch, Batcher, chunks

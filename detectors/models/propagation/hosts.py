@@ -7,11 +7,10 @@ import numpy as np
 
 from detectors.arrays import Floats, Integers, Mask
 from detectors.context.host_graphs import HostGraphs
-from detectors.context.host_traffic import MOST_INDICATORS, mean_traffic, traffic_width
+from detectors.context.host_traffic import mean_traffic, traffic_width
 from detectors.evaluation.ranking import Ranking, best_threshold
 from detectors.models.detector import Shape
 from detectors.protocol.flows import Flows
-from detectors.protocol.indicators import Indicators
 
 COUNTS = 4
 """The columns of `traffic_statistics` that come before the means."""
@@ -23,15 +22,13 @@ def traffic_statistics(flows: Flows, graphs: HostGraphs, shape: Shape) -> Floats
     """For each node: log counts of its flows and its peers, sent and received, then its mean traffic."""
     counted = (graphs.source, graphs.destination, *(graphs.links[0, calls] for calls in graphs.calls))
     counts = np.column_stack([np.bincount(nodes, minlength=graphs.node_count) for nodes in counted])
-    return np.hstack([np.log1p(counts, dtype=np.float32), mean_traffic(flows, graphs, _indicators(shape))])
+    return np.hstack(
+        [np.log1p(counts, dtype=np.float32), mean_traffic(flows, graphs, shape.category_sizes.values())]
+    )
 
 
 def statistics_width(shape: Shape) -> int:
-    return COUNTS + traffic_width(len(shape.numeric), _indicators(shape))
-
-
-def _indicators(shape: Shape) -> Indicators:
-    return Indicators(shape.category_sizes.values(), MOST_INDICATORS)
+    return COUNTS + traffic_width(len(shape.numeric), shape.category_sizes.values())
 
 
 def host_labels(flows: Flows, graphs: HostGraphs, is_attack: Mask) -> Integers:

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from detectors.arrays import Integers
-from detectors.context.chains import NO_CHAIN, Chains, joined_ranges
+from detectors.context.chains import NO_CHAIN, Chains
+from detectors.context.ranges import joined_ranges
 from detectors.models.chain_options import EDGE_KEYS
 from detectors.models.stegcn.spec import StegcnOptions
 from detectors.protocol.flows import Flows

@@ -51,7 +51,7 @@ class _TridiagonalProduct(torch.autograd.Function):
         return _add_neighbours(torch.addcmul(plus, diagonal, hidden), off_diagonal, hidden)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor | None, Tensor | None, Tensor]:
         hidden, diagonal, off_diagonal = context.saved_tensors
         of_hidden = _add_neighbours(diagonal * gradient, off_diagonal, gradient)
         if not context.needs_input_grad[1]:

@@ -38,12 +38,12 @@ def test_flows_of_unknown_time_are_alone_in_their_group_and_window():
 
 
 def test_the_encoder_learns_from_training_rows_alone():
-    table = table_of({"size": [1.0, 3.0, None, 101.0], "state": ["a", "a", None, "b"]})
+    table = table_of({"self": [1.0, 3.0, None, 101.0], "state": ["a", "a", None, "b"]})
     encoder = Encoder.fit(
-        table.flows, FeatureSet(numeric=["size"], categorical=["state"]), np.arange(3), "standard"
+        table.flows, FeatureSet(numeric=["self"], categorical=["state"]), np.arange(3), "standard"
     )
     features = encoder.encode(table)
-    assert encoder.numeric_names == ["size", "size is missing"]
+    assert encoder.numeric_names == ["self", "self is missing"]
     assert features.numeric.tolist() == [[-1, 0], [1, 0], [0, 1], [99, 0]]
     assert features.categories[:, 0].tolist() == [1, 1, 2, UNSEEN]
 
