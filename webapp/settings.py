@@ -30,7 +30,13 @@ FLOWJURY_RUNS_AT_ONCE = whole_number("FLOWJURY_RUNS_AT_ONCE", max(1, FLOWJURY_CO
 FLOWJURY_LEASE_SECONDS = whole_number("FLOWJURY_LEASE_SECONDS", 30, least=3)
 FLOWJURY_MAX_ATTEMPTS = whole_number("FLOWJURY_MAX_ATTEMPTS", 3)
 # By name, so that an import does not wait for the libraries of training to load.
-JOB_HANDLERS = {"import": "workers.imports.import_dataset", "run": "workers.runs.execute_run"}
+JOB_HANDLERS = {
+    "import": "workers.imports.import_dataset",
+    "run": "workers.runs.execute_run",
+    "external": "workers.external.judge_upload",
+    "scoring": "workers.scorings.execute_scoring",
+    "explanation": "workers.explanations.execute_explanation",
+}
 
 DEBUG = False
 # Lazy, so that the commands that need no server leave nothing on disk.
@@ -45,6 +51,8 @@ INSTALLED_APPS = [
     "webapp.datasets",
     "webapp.experiments",
     "webapp.reports",
+    "webapp.team",
+    "webapp.scorings",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -119,7 +127,7 @@ STORAGES = {"staticfiles": {"BACKEND": "webapp.static_files.FingerprintedStorage
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_IMMUTABLE_FILE_TEST = "."
 
-# Only the dataset API takes files, with a handler of its own. Elsewhere they never reach the disk.
+# Only the API takes files, with a handler of its own. Elsewhere they never reach the disk.
 FILE_UPLOAD_HANDLERS: list[str] = []
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 # The roles and experiment forms have a field for each column and each class.

@@ -8,6 +8,8 @@ from webapp.api.docs import docs
 api: list[URLPattern | URLResolver] = [
     path("", include("webapp.datasets.api_urls")),
     path("", include("webapp.experiments.api_urls")),
+    path("", include("webapp.scorings.api_urls")),
+    path("", include("webapp.team.api_urls")),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", docs, name="api-docs"),
 ]
@@ -18,4 +20,6 @@ urlpatterns = [
     path("datasets/", include("webapp.datasets.urls")),
     path("", include("webapp.experiments.urls")),
     path("", include("webapp.reports.urls")),
+    path("", include("webapp.team.urls")),
+    path("", include("webapp.scorings.urls")),
 ]

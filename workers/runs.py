@@ -4,38 +4,30 @@ import logging
 import time
 
 from detectors.catalog import find_detector
-from detectors.errors import UnsuitableError
 from detectors.pipeline import run_detector
-from detectors.protocol.plan import plan_for
+from detectors.trained import Model
 from detectors.training.monitor import Monitor, Progress
 from webapp.experiments.curve import Curve
-from webapp.experiments.models import MODEL_FILE, PREDICTIONS_FILE, REPORT_FILE, Run
-from webapp.experiments.planning import open_flows
+from webapp.experiments.models import MODEL_FILE, Run
+from webapp.experiments.planning import plan_of
 from workers.attempt import REPORT_SECONDS, Attempt
+from workers.results import write_results
 
 logger = logging.getLogger(__name__)
 
 
 def execute_run(attempt: Attempt) -> None:
     run = Run.objects.get(job=attempt.job)
-    experiment = run.experiment
-    logger.info("Training %s on %s.", run, experiment.dataset)
-    table, protocol = open_flows(experiment.dataset, experiment.test_dataset, experiment.protocol)
-    plan = plan_for(table, protocol)
-    if plan.summary.split.fingerprint != experiment.plan.split.fingerprint:
-        raise UnsuitableError(
-            "This worker splits the flows differently from the server that queued the run, so its result "
-            "could not be compared. Give both the same versions, and submit the experiment again."
-        )
+    logger.info("Training %s on %s.", run, run.experiment.dataset)
+    table, plan = plan_of(run.experiment)
     spec = find_detector(run.variant.detector)
     options = spec.resolve(changes=run.variant.options)
     monitor = Monitor(ProgressRelay(attempt), attempt.checkpoints)
-    outcome = run_detector(table, plan, spec, options, seed=run.seed, monitor=monitor)
+    parent = Model.load(run.parent.file(MODEL_FILE)) if run.parent else None
+    outcome = run_detector(table, plan, spec, options, seed=run.seed, monitor=monitor, parent=parent)
 
-    (attempt.folder / REPORT_FILE).write_bytes(outcome.report.model_dump_json().encode())
     (attempt.folder / MODEL_FILE).write_bytes(outcome.model_file)
-    outcome.predictions.write_parquet(attempt.folder / PREDICTIONS_FILE)
-    logger.info("Test macro-F1: %.4f", outcome.report.metrics.macro_f1)
+    write_results(attempt, outcome.report, outcome.predictions)
     with attempt.publishing():
         run.record(outcome.report)
 

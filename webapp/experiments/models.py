@@ -16,7 +16,7 @@ from webapp.accounts.models import User
 from webapp.datasets.models import Dataset
 from webapp.experiments.curve import Curve
 from webapp.jobs.actions import cancel
-from webapp.jobs.models import ACTIVE, Job, State
+from webapp.jobs.models import ACTIVE, RETRYABLE, Job, State
 
 NAME_LENGTH = 200
 REPORT_FILE = "report.json"
@@ -29,15 +29,29 @@ RUN_ORDERINGS = {
     "seed": "seed",
     "state": "job__state",
     "macro_f1": "macro_f1",
+    "validation_macro_f1": "validation_macro_f1",
     "accuracy": "accuracy",
     "fit_seconds": "fit_seconds",
 }
+
+
+class Origin(models.TextChoices):
+    TRAINED = "trained"
+    SCORED = "scored"
+    """The model of another run, applied to these flows."""
+    EXTERNAL = "external"
+    """Predictions that were made elsewhere, by a detector that is not in the catalog."""
 
 
 class ExperimentQuerySet(models.QuerySet["Experiment"]):
     def for_showing(self) -> Self:
         """With all that a page or the API says of an experiment, and its runs' states in one more query."""
         return self._with(Run.objects.defer("summary_data", "job__live"))
+
+    def with_labels(self) -> Self:
+        """With its owner, datasets, tags and review marks, but not its runs."""
+        related = self.select_related("owner", "dataset", "test_dataset")
+        return related.prefetch_related("tags", "reviews__reviewer")
 
     def with_curves(self) -> Self:
         return self._with(Run.objects.defer("summary_data"))
@@ -46,8 +60,9 @@ class ExperimentQuerySet(models.QuerySet["Experiment"]):
         return self._with(Run.objects.all())
 
     def _with(self, runs: "RunQuerySet") -> Self:
-        related = self.select_related("owner", "dataset", "test_dataset")
-        return related.prefetch_related(models.Prefetch("runs", runs.select_related("job", "variant")))
+        return self.with_labels().prefetch_related(
+            models.Prefetch("runs", runs.select_related("job", "variant"))
+        )
 
 
 class Experiment(models.Model):
@@ -60,6 +75,7 @@ class Experiment(models.Model):
     )
     protocol_data = models.JSONField()
     plan_data = models.JSONField(help_text="What the protocol came to on the dataset.")
+    archived = models.BooleanField(default=False)
 
     objects = ExperimentQuerySet.as_manager()
 
@@ -87,6 +103,10 @@ class Experiment(models.Model):
     @property
     def control_runs(self) -> list["Run"]:
         return [run for run in self.runs.all() if run.variant.is_added]
+
+    @property
+    def is_sweep(self) -> bool:
+        return any(run.variant.point for run in self.runs.all())
 
     @property
     def state(self) -> State:
@@ -117,12 +137,14 @@ class Variant(models.Model):
 
     experiment = models.ForeignKey(Experiment, on_delete=models.CASCADE, related_name="variants")
     name = models.TextField()
+    origin = models.CharField(max_length=16, choices=Origin, default=Origin.TRAINED)
     detector = models.CharField(max_length=100)
     preset = models.CharField(max_length=16)
     options = models.JSONField()
     reference = models.TextField(
         blank=True, help_text="In an ablation, the variant that it is compared with."
     )
+    point = models.JSONField(default=dict, help_text="In a sweep, the value of each option that is swept.")
     is_added = models.BooleanField(default=False, help_text="A control that nobody had to ask for.")
 
     def __str__(self) -> str:
@@ -135,8 +157,8 @@ class Variant(models.Model):
 
 class RunQuerySet(models.QuerySet["Run"]):
     def for_showing(self) -> Self:
-        return self.select_related("job", "variant").prefetch_related(
-            models.Prefetch("experiment", Experiment.objects.select_related("dataset", "test_dataset"))
+        return self.select_related("job__owner", "variant").prefetch_related(
+            models.Prefetch("experiment", Experiment.objects.with_labels())
         )
 
     def sorted_by(self, ordering: str) -> Self:
@@ -153,11 +175,19 @@ class Run(models.Model):
     variant = models.ForeignKey(Variant, on_delete=models.CASCADE, related_name="runs")
     seed = models.PositiveIntegerField()
     job = models.OneToOneField(Job, on_delete=models.PROTECT, related_name="run")
+    parent = models.ForeignKey(
+        "self",
+        on_delete=models.PROTECT,
+        null=True,
+        related_name="children",
+        help_text="The run whose model this one continued to train, or scored with.",
+    )
 
     summary_data = models.JSONField(
         null=True, help_text="The report, without what only the run's page shows."
     )
     macro_f1 = models.FloatField(null=True)
+    validation_macro_f1 = models.FloatField(null=True)
     accuracy = models.FloatField(null=True)
     fit_seconds = models.FloatField(null=True)
 
@@ -175,6 +205,20 @@ class Run(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.job.state == State.FINISHED
+
+    @property
+    def has_model(self) -> bool:
+        return self.is_finished and self.variant.origin == Origin.TRAINED
+
+    @property
+    def can_be_retried(self) -> bool:
+        return self.job.state in RETRYABLE and self.variant.origin == Origin.TRAINED
+
+    @property
+    def can_be_cloned(self) -> bool:
+        """The form can only train a detector of the catalog, from the start."""
+        is_fresh = self.variant.origin == Origin.TRAINED and self.parent_id is None
+        return is_fresh and self.variant.detector in CATALOG and not self.variant.is_control
 
     @cached_property
     def curve(self) -> Curve:
@@ -200,6 +244,7 @@ class Run(models.Model):
         summary["roc"]["per_class"] = summary["pr"]["per_class"] = {}
         self.summary_data = summary
         self.macro_f1 = report.metrics.macro_f1
+        self.validation_macro_f1 = report.validation_metrics.macro_f1 if report.validation_metrics else None
         self.accuracy = report.metrics.accuracy
         self.fit_seconds = report.seconds.fit
         self.save()

@@ -6,6 +6,7 @@ import pydantic
 from django import forms
 from django.http import QueryDict
 
+from detectors.flows.columns import BENIGN
 from detectors.protocol.options import Protocol
 from webapp.api.fields import describe_problems
 from webapp.datasets.models import Dataset
@@ -42,6 +43,9 @@ class ProtocolForm(forms.Form):
     labels = forms.ChoiceField(choices=LABELS, label="Classes")
     features = forms.ChoiceField(choices=FEATURES)
     split = forms.ChoiceField(choices=SPLITS)
+    hold_out = forms.TypedChoiceField(
+        required=False, empty_value=None, label="Hold out an attack", help_text=_described("hold_out")
+    )
     test_files = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
     test_dataset = forms.ModelChoiceField(
         Dataset.objects.none(), required=False, label="Or a second dataset", empty_label="None"
@@ -61,6 +65,8 @@ class ProtocolForm(forms.Form):
         super().__init__(data)
         manifest = dataset.manifest
         fields: dict[str, Any] = self.fields
+        attacks = sorted(set(manifest.families.values()) - {BENIGN})
+        fields["hold_out"].choices = [("", "None"), *((family, family) for family in attacks)]
         fields["test_files"].choices = [(file.name, file.name) for file in manifest.files]
         fields["test_dataset"].queryset = Dataset.objects.ready().exclude(pk=dataset.pk)
         fields["exclude"].choices = [(name, name) for name in manifest.features]

@@ -65,12 +65,15 @@ def draft(order: ExperimentOrder) -> Draft:
 
 
 def submit(order: ExperimentOrder, owner: User) -> Experiment:
-    # Drafting reads the table, which must not happen while the database is locked.
-    checked = draft(order)
+    return queue(draft(order), owner)
+
+
+def queue(checked: Draft, owner: User) -> Experiment:
+    """Apart from drafting, which reads the table and must not happen while the database is locked."""
     experiment = checked.experiment
     with transaction.atomic():
         for dataset in filter(None, [experiment.dataset, experiment.test_dataset]):
-            _hold(dataset)
+            hold(dataset)
         experiment.owner = owner
         experiment.save()
         for variant in checked.variants:
@@ -83,17 +86,19 @@ def submit(order: ExperimentOrder, owner: User) -> Experiment:
 
 
 def _datasets(order: ProtocolOrder) -> tuple[Dataset, Dataset | None]:
-    return _dataset(order.dataset), None if order.test_dataset is None else _dataset(order.test_dataset)
+    return find_dataset(order.dataset), None if order.test_dataset is None else find_dataset(
+        order.test_dataset
+    )
 
 
-def _dataset(pk: int) -> Dataset:
+def find_dataset(pk: int) -> Dataset:
     dataset = Dataset.objects.select_related("job", "table_job").filter(pk=pk).first()
     if dataset is None:
         raise UnsuitableError(f"There is no dataset {pk}.")
     return dataset
 
 
-def _hold(dataset: Dataset) -> None:
+def hold(dataset: Dataset) -> None:
     """Locks the dataset's row, and makes sure that its roles were not corrected since it was read."""
     if not Dataset.objects.select_for_update().filter(pk=dataset.pk, job=dataset.job).exists():
         raise UnsuitableError(

@@ -3,11 +3,12 @@
 from functools import partial
 
 from django.db import transaction
+from django.db.models import F
 from django.db.models.functions import Now
 
 from webapp.accounts.models import User
 from webapp.jobs.broker import wake
-from webapp.jobs.models import ACTIVE, Job, Kind, Queue, State
+from webapp.jobs.models import ACTIVE, RETRYABLE, Job, Kind, Queue, State
 
 
 def enqueue(kind: Kind, owner: User, queue: Queue) -> Job:
@@ -25,3 +26,16 @@ def cancel(job: Job) -> bool:
     if cancelled:
         transaction.on_commit(job.remove_leftovers)
     return bool(cancelled)
+
+
+def retry(job: Job) -> bool:
+    """Queues a failed or cancelled job again, and says whether it was one. Its log goes on."""
+    fresh = {"reason": "", "progress": 0, "message": "", "live": {}, "started_at": None, "ended_at": None}
+    # Like those that a shutdown ended, the attempts so far do not count against the limit.
+    retried = Job.objects.filter(pk=job.pk, state__in=RETRYABLE).update(
+        state=State.QUEUED, interruptions=F("attempts"), **fresh
+    )
+    job.refresh_from_db()
+    if retried:
+        transaction.on_commit(partial(wake, job.queue))
+    return bool(retried)

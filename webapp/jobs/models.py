@@ -25,11 +25,15 @@ class State(models.TextChoices):
 
 
 ACTIVE = (State.QUEUED, State.RUNNING)
+RETRYABLE = (State.FAILED, State.CANCELLED)
 
 
 class Kind(models.TextChoices):
     IMPORT = "import"
     RUN = "run"
+    EXTERNAL = "external"
+    SCORING = "scoring"
+    EXPLANATION = "explanation"
 
 
 class Queue(models.TextChoices):

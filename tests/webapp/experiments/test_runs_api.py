@@ -6,7 +6,7 @@ from sklearn.metrics import f1_score
 
 from detectors.catalog import CATALOG
 from tests.experiments import finish, queue, run_of
-from webapp.experiments.api import runs as runs_api
+from webapp.api import downloads
 
 
 def test_runs_are_filtered_and_sorted_with_the_unfinished_last(api, dataset):
@@ -38,7 +38,7 @@ def test_a_queued_run_has_no_results_yet(api, dataset):
 
 
 def test_the_predictions_give_the_reported_score(api, dataset, run_jobs, monkeypatch):
-    monkeypatch.setattr(runs_api, "CSV_ROWS_AT_ONCE", 7)
+    monkeypatch.setattr(downloads, "ROWS_AT_ONCE", 7)
     address = f"/api/v1/runs/{run_of(queue(dataset), 'Majority').pk}/"
     run_jobs()
 

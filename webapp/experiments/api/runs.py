@@ -1,12 +1,7 @@
 """Reading and cancelling runs, and downloading what they made."""
 
-import io
-from collections.abc import Iterator
-from pathlib import Path
-
 import polars as pl
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import viewsets
@@ -14,16 +9,14 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from detectors.evaluation.predictions import write_predictions_csv
 from detectors.evaluation.report import RunReport
+from webapp.api.downloads import csv_download
 from webapp.experiments.api.common import FileNegotiation, WrongStateError, check_may_cancel
 from webapp.experiments.api.serializers import RunDetailSerializer, RunSerializer
 from webapp.experiments.filters import RunFilter
 from webapp.experiments.models import MODEL_FILE, PREDICTIONS_FILE, REPORT_FILE, Run
 from webapp.jobs.actions import cancel
 from webapp.jobs.models import State
-
-CSV_ROWS_AT_ONCE = 100_000
 
 
 class RunViewSet(viewsets.ReadOnlyModelViewSet):
@@ -51,18 +44,18 @@ class RunViewSet(viewsets.ReadOnlyModelViewSet):
     def predictions(self, request: Request, pk: str) -> StreamingHttpResponse:
         """A line for each test flow: `row`, `label`, `predicted`, and a probability for each class."""
         run = self._finished()
-        disposition = content_disposition_header(True, f"run-{run.pk}-predictions.csv")
-        return StreamingHttpResponse(
-            _csv_pieces(run.file(PREDICTIONS_FILE)),
-            "text/csv; charset=utf-8",
-            headers={"Content-Disposition": disposition},
-        )
+        predictions = pl.scan_parquet(run.file(PREDICTIONS_FILE), glob=False)
+        return csv_download(predictions, f"run-{run.pk}-predictions.csv")
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     @action(detail=True, content_negotiation_class=FileNegotiation)
     def model(self, request: Request, pk: str) -> FileResponse:
         """The trained model, with its preprocessing."""
         run = self._finished()
+        if not run.has_model:
+            raise WrongStateError(
+                f"Run {run.pk} has no model of its own: its origin is {run.variant.origin}."
+            )
         return FileResponse(
             run.file(MODEL_FILE).open("rb"),
             as_attachment=True,
@@ -87,11 +80,3 @@ class RunViewSet(viewsets.ReadOnlyModelViewSet):
         if not run.is_finished:
             raise WrongStateError(f"Run {run.pk} has no results: its state is {run.job.state}.")
         return run
-
-
-def _csv_pieces(path: Path) -> Iterator[bytes]:
-    predictions = pl.scan_parquet(path, glob=False)
-    for start in range(0, predictions.select(pl.len()).collect().item(), CSV_ROWS_AT_ONCE):
-        piece = io.BytesIO()
-        write_predictions_csv(predictions.slice(start, CSV_ROWS_AT_ONCE).collect(), piece, header=start == 0)
-        yield piece.getvalue()

@@ -11,7 +11,7 @@ from detectors.protocol.options import Protocol
 from detectors.protocol.summary import PlanSummary, SplitSummary
 from webapp.api.fields import PydanticField
 from webapp.experiments.curve import Curve
-from webapp.experiments.models import Experiment, Run
+from webapp.experiments.models import Experiment, Origin, Run
 from webapp.jobs.models import State
 
 
@@ -45,6 +45,7 @@ class ExperimentSerializer(serializers.ModelSerializer):
 
 class RunSerializer(serializers.ModelSerializer):
     name = serializers.CharField(source="variant.name")
+    origin = serializers.ChoiceField(Origin.values, source="variant.origin")
     detector = serializers.CharField(source="variant.detector")
     preset = serializers.CharField(source="variant.preset")
     options = serializers.DictField(source="variant.options")
@@ -67,6 +68,11 @@ class RunSerializer(serializers.ModelSerializer):
     confusion = serializers.ListField(
         child=serializers.ListField(child=serializers.IntegerField()), **_result("confusion")
     )
+    unseen = serializers.DictField(
+        child=serializers.FloatField(),
+        help_text="For each attack class that training did not have, the share that was flagged.",
+        **_result("unseen"),
+    )
     subgraph = PydanticField(SubgraphScores, **_result("subgraph"))
     own_metrics = serializers.DictField(
         child=serializers.FloatField(allow_null=True), **_result("own_metrics")
@@ -80,6 +86,7 @@ class RunSerializer(serializers.ModelSerializer):
         model = Run
         fields = [
             *("id", "experiment", "name", "detector", "preset", "options", "seed", "control", "synthetic"),
+            *("origin", "parent", "unseen"),
             *("state", "progress", "message", "error", "created_at", "started_at", "ended_at"),
             *("split", "classes", "metrics", "validation_metrics", "per_class", "confusion", "subgraph"),
             *("own_metrics", "notes", "seconds", "device", "versions"),

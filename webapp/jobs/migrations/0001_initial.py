@@ -23,7 +23,19 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("kind", models.CharField(choices=[("import", "Import"), ("run", "Run")], max_length=16)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("import", "Import"),
+                            ("run", "Run"),
+                            ("external", "External"),
+                            ("scoring", "Scoring"),
+                            ("explanation", "Explanation"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
                 (
                     "queue",
                     models.CharField(

@@ -12,6 +12,7 @@ from webapp.reports.charts.colours import hue_of
 from webapp.reports.charts.learning import sparkline
 
 UNDEFINED = "\N{EN DASH}"
+FEATURED_KINDS = {"recommended": "Recommended", "paper": "From the papers", "your own": "Your own"}
 
 register = template.Library()
 register.filter("shown", shown)
@@ -65,4 +66,10 @@ def with_code(message: object) -> str:
 
 @register.filter
 def kind_title(kind: str) -> str:
-    return "From the papers" if kind == "paper" else f"{kind.capitalize()}s"
+    return FEATURED_KINDS.get(kind, f"{kind.capitalize()}s")
+
+
+@register.filter
+def is_featured(kind: str) -> bool:
+    """Whether the form gives such detectors a large tile, with their summary."""
+    return kind in FEATURED_KINDS

@@ -45,6 +45,7 @@ def _results(report: RunReport) -> dict[str, Any]:
         "subgraph": [(SUBGRAPH_TITLES[name], value) for name, value in report.subgraph or ()],
         "own_metrics": [(name.replace("_", " "), value) for name, value in report.own_metrics.items()],
         "per_class": list(report.per_class.items()),
+        "unseen": list(report.unseen.items()),
         "confusion": results.confusion_chart("Confusion matrix", [report]),
         "roc": results.class_roc_chart(report),
         "figures": [(figure, charts_of(figure, report.classes)) for figure in report.figures],

@@ -1,0 +1,1 @@
+"""Puts finished runs to work: scoring, explaining and continuing them, and judging outside predictions."""

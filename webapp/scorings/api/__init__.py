@@ -1,0 +1,1 @@
+"""The REST API of scorings, explanations, continued training and external predictions."""

@@ -1,0 +1,57 @@
+"""Queues a run that starts from another's weights, in a new experiment on another dataset."""
+
+from django.db import transaction
+
+from detectors.catalog import find_detector
+from detectors.flows.manifest import Manifest
+from detectors.lineage import continued_card
+from detectors.protocol.features import choose_features, match_features
+from detectors.protocol.options import Protocol
+from detectors.trained import ModelCard
+from webapp.accounts.models import User
+from webapp.experiments import submission
+from webapp.experiments.models import NAME_LENGTH, Run
+from webapp.experiments.orders import ExperimentOrder, VariantOrder
+from webapp.experiments.planning import open_table
+from webapp.scorings.abilities import card_of, hold_run
+from webapp.scorings.orders import ContinuationOrder
+
+
+def submit(parent: Run, order: ContinuationOrder, owner: User) -> Run:
+    card, dataset = card_of(parent), submission.find_dataset(order.dataset)
+    manifest = open_table(dataset).manifest
+    protocol = Protocol(**inherited_protocol(card, manifest) | order.protocol.model_dump(exclude_unset=True))
+    options = find_detector(card.detector).resolve(changes=card.options | order.options)
+    seed = parent.seed if order.seed is None else order.seed
+    variant = VariantOrder(
+        detector=card.detector,
+        preset=parent.variant.preset,
+        options=options.model_dump(mode="json"),
+        name=f"{find_detector(card.detector).title}, continued from run {parent.pk}",
+    )
+    name = order.name or f"Run {parent.pk} continued on {dataset.name}"[:NAME_LENGTH]
+    draft = submission.draft(
+        ExperimentOrder(name=name, dataset=dataset.pk, protocol=protocol, variants=[variant], seeds=[seed])
+    )
+    continued_card(card, options, seed, manifest, protocol, draft.experiment.plan)
+    with transaction.atomic():
+        hold_run(parent)
+        [run] = submission.queue(draft, owner).requested_runs
+        run.parent = parent
+        run.save()
+    return run
+
+
+def inherited_protocol(card: ModelCard, manifest: Manifest) -> dict[str, object]:
+    """The parent's settings, less those that name files, labels or columns of its own dataset."""
+    parent = card.protocol
+    settings = parent.model_dump(exclude={"test_files", "hold_out"})
+    if parent.split == "given":
+        del settings["split"]
+    if isinstance(parent.labels, dict):
+        settings["labels"] = {
+            label: name for label, name in parent.labels.items() if label in manifest.classes
+        }
+    used = match_features(card.encoder.features, manifest).values()
+    offered = choose_features(manifest, Protocol(features=parent.features)).names
+    return settings | {"exclude": [name for name in offered if name not in used]}

@@ -1,0 +1,1 @@
+"""Template tags for what a run page offers."""

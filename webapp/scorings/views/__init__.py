@@ -1,0 +1,1 @@
+"""The pages of scorings, explanations, continued training and external predictions."""

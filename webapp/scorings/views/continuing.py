@@ -1,0 +1,40 @@
+"""The form that has a neural run go on learning from another dataset."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
+
+from detectors.errors import FlowjuryError
+from webapp.accounts.requests import SignedInRequest
+from webapp.datasets.models import Dataset
+from webapp.experiments.models import Run
+from webapp.scorings import continuing
+from webapp.scorings.abilities import can_continue, card_of
+from webapp.scorings.forms import ContinuationForm, obstacle
+from webapp.scorings.views.common import back_with
+
+
+@require_http_methods(["GET", "POST"])
+def continue_training(request: SignedInRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    if not can_continue(run):
+        return back_with(request, "Only a finished run of a neural detector can go on learning.", run)
+    card = card_of(run)
+    new = [one for one in Dataset.objects.ready() if one.manifest.hash not in card.trained_on]
+    obstacles = [(dataset, obstacle(card, dataset)) for dataset in new if dataset.manifest.classes]
+    fitting = {str(dataset.pk): dataset for dataset, why_not in obstacles if not why_not}
+    context: dict[str, Any] = {
+        "run": run,
+        "fitting": fitting.values(),
+        "unfit": [(dataset, why_not) for dataset, why_not in obstacles if why_not],
+    }
+    if dataset := fitting.get(request.GET.get("dataset") or next(iter(fitting), "")):
+        form = context["form"] = ContinuationForm(card, dataset, request.POST or None)
+        if form.is_valid():
+            try:
+                return redirect(continuing.submit(run, form.order(), request.user))
+            except FlowjuryError as refusal:
+                context["refusal"] = refusal
+    return render(request, "scorings/continue.html", context)
