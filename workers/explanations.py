@@ -2,10 +2,11 @@
 
 from detectors.scoring.evidence import explain_flow
 from detectors.scoring.planning import plan_scoring
+from detectors.trained import Model
 from webapp.experiments.models import MODEL_FILE
 from webapp.experiments.planning import open_table, plan_of
 from webapp.scorings.abilities import card_of
-from webapp.scorings.models import EVIDENCE_FILE, Explanation
+from webapp.scorings.models import EVIDENCE_FILE, TRACE_FILE, Explanation
 from workers.attempt import Attempt
 
 
@@ -21,5 +22,11 @@ def execute_explanation(attempt: Attempt) -> None:
     attempt.report(0.4, "Weighing its features")
     evidence = explain_flow(run.file(MODEL_FILE), table, plan, explanation.row)
     (attempt.folder / EVIDENCE_FILE).write_bytes(evidence.model_dump_json(indent=2).encode())
+    if explanation.is_traced:
+        # Here, so that explaining boosted trees does not wait for PyTorch to load.
+        from detectors.tracing import trace_flow
+
+        trace = trace_flow(Model.load(run.file(MODEL_FILE)), table, plan, explanation.row)
+        (attempt.folder / TRACE_FILE).write_bytes(trace.model_dump_json().encode())
     with attempt.publishing():
         pass

@@ -1,22 +1,14 @@
 """A scoring's alerts, read a page at a time."""
 
-from datetime import datetime
-
 import polars as pl
-from pydantic import BaseModel, Field
+from pydantic import Field
+
+from detectors.evaluation.flow_keys import FlowKeys
 
 
-class Alert(BaseModel):
-    row: int
+class Alert(FlowKeys):
     score: float = Field(description="The probability of any attack.")
     likeliest_attack: str
-    time: datetime | None
-    source: str | None
-    destination: str | None
-    source_port: int | None
-    destination_port: int | None
-    protocol: str | None
-    label: str | None = Field(description="Where the dataset has labels. The model saw none.")
 
 
 class AlertPages:

@@ -1,7 +1,9 @@
 """The charts of scorings and explanations."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from detectors.evaluation.trace import Share, Trace
 from detectors.scoring.alerts import Period
 from detectors.scoring.evidence import Evidence
 from webapp.reports.charts.colours import GREY, Look
@@ -47,30 +49,52 @@ def drivers_of(evidence: Evidence) -> list[Driver]:
 
 
 def attribution_chart(evidence: Evidence) -> Chart:
-    """The features beyond the largest share one bar, so that the bars still add up."""
-    drivers = drivers_of(evidence)
-    drivers, rest = drivers[:MOST_DRIVERS], drivers[MOST_DRIVERS:]
-    if rest:
-        drivers.append(Driver(f"The other {len(rest)}", "", sum(one.contribution for one in rest)))
-    places = list(enumerate(one.contribution for one in drivers))
-    traces = [
-        _level_bars(f"For {evidence.predicted}", FOR, {at: size for at, size in places if size >= 0}),
-        _level_bars("Against", AGAINST, {at: size for at, size in places if size < 0}),
-    ]
     attribution = evidence.attribution
-    layout = {
-        "xaxis": axis(f"Contribution ({attribution.scale})", zeroline=True),
-        "yaxis": named_axis([one.caption for one in drivers], autorange="reversed", fixedrange=True),
-        "barmode": "overlay",
-        "showlegend": True,
-        "height": 130 + BAR_PIXELS * len(drivers),
-        "meta": {"leastWidth": 520},
-    }
     caption = (
         f"They take the {attribution.scale} of {evidence.predicted} from a baseline of "
         f"{attribution.baseline:.3g} to {attribution.total:.3g}. Method: {attribution.method}."
     )
-    return Chart("The features that drove the verdict", traces, layout, caption)
+    drivers = _largest(drivers_of(evidence))
+    chart = _driver_chart(
+        "The features that drove the verdict", drivers, evidence.predicted, attribution.scale
+    )
+    return replace(chart, caption=caption)
+
+
+def trace_charts(trace: Trace) -> list[Chart]:
+    def drivers(shares: Sequence[Share]) -> list[Driver]:
+        return [Driver(share.name, "", share.contribution) for share in shares]
+
+    by_title = {
+        "By feature": _largest(drivers(trace.features)),
+        "By time step": _largest(drivers(trace.steps[::-1])),
+        "By module": drivers(trace.modules),
+    }
+    return [_driver_chart(title, shown, trace.predicted, "log-odds") for title, shown in by_title.items()]
+
+
+def _largest(drivers: list[Driver]) -> list[Driver]:
+    """In the order given. The others share one bar, so that the bars still add up."""
+    rest = sorted(drivers, key=lambda one: -abs(one.contribution))[MOST_DRIVERS:]
+    others = [Driver(f"The other {len(rest)}", "", sum(one.contribution for one in rest))] if rest else []
+    return [one for one in drivers if one not in rest] + others
+
+
+def _driver_chart(title: str, drivers: list[Driver], verdict: str, scale: str) -> Chart:
+    places = list(enumerate(one.contribution for one in drivers))
+    traces = [
+        _level_bars(f"For {verdict}", FOR, {at: size for at, size in places if size >= 0}),
+        _level_bars("Against", AGAINST, {at: size for at, size in places if size < 0}),
+    ]
+    layout = {
+        "xaxis": axis(f"Contribution ({scale})", zeroline=True),
+        "yaxis": named_axis([one.caption for one in drivers], autorange="reversed", fixedrange=True),
+        "barmode": "overlay",
+        "showlegend": True,
+        "height": 130 + BAR_PIXELS * len(drivers),
+        "meta": {"leastWidth": 420},
+    }
+    return Chart(title, traces, layout)
 
 
 def _level_bars(name: str, look: Look, sizes: dict[int, float]) -> dict[str, object]:

@@ -9,6 +9,7 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.urls import reverse
 
+from detectors.evaluation.trace import TRACEABLE_DETECTORS, Trace
 from detectors.scoring.evidence import Evidence
 from detectors.scoring.scorer import ScoringSummary
 from webapp.datasets.models import Dataset
@@ -19,6 +20,7 @@ SUMMARY_FILE = "summary.json"
 FLOWS_FILE = "flows.parquet"
 ALERTS_FILE = "alerts.parquet"
 EVIDENCE_FILE = "evidence.json"
+TRACE_FILE = "trace.json"
 
 
 class Work(models.Model):
@@ -103,6 +105,16 @@ class Explanation(Work):
     @cached_property
     def evidence(self) -> Evidence | None:
         return Evidence.model_validate_json(self._read(EVIDENCE_FILE)) if self.is_finished else None
+
+    @property
+    def is_traced(self) -> bool:
+        """Whether the verdict is also followed to time steps and modules."""
+        return self.scoring_id is None and self.run.variant.detector in TRACEABLE_DETECTORS
+
+    @cached_property
+    def trace(self) -> Trace | None:
+        is_there = self.is_finished and self.is_traced
+        return Trace.model_validate_json(self._read(TRACE_FILE)) if is_there else None
 
 
 @receiver(post_delete, sender=Explanation)

@@ -3,6 +3,7 @@
 from rest_framework import serializers
 
 from detectors.evaluation.scores import Metrics
+from detectors.evaluation.trace import Trace
 from detectors.scoring.evidence import Evidence
 from detectors.scoring.scorer import ScoringSummary
 from webapp.api.fields import PydanticField
@@ -42,10 +43,11 @@ class ScoringDetailSerializer(ScoringSerializer):
 
 class ExplanationSerializer(WorkSerializer):
     evidence = PydanticField(Evidence, allow_null=True)
+    trace = PydanticField(Trace, allow_null=True, help_text="For a test flow of `cw-rnn`.")
 
     class Meta:
         model = Explanation
-        fields = [*WorkSerializer.Meta.fields, "run", "scoring", "row", "evidence"]
+        fields = [*WorkSerializer.Meta.fields, "run", "scoring", "row", "evidence", "trace"]
 
 
 class ExternalPredictionsSerializer(serializers.Serializer):

@@ -10,7 +10,7 @@ from detectors.errors import FlowjuryError
 from webapp.accounts.requests import SignedInRequest
 from webapp.experiments.models import Run
 from webapp.scorings import explaining
-from webapp.scorings.charts import attribution_chart, drivers_of
+from webapp.scorings.charts import attribution_chart, drivers_of, trace_charts
 from webapp.scorings.forms import RowForm
 from webapp.scorings.models import Explanation, Scoring
 from webapp.scorings.orders import ExplanationOrder
@@ -42,6 +42,8 @@ def explanation_page(request: SignedInRequest, pk: int) -> HttpResponse:
             "flows": [*evidence.earlier_flows, evidence.flow],
             "manifest": explanation.dataset.manifest,
         }
+    if explanation.trace:
+        context["trace_charts"] = trace_charts(explanation.trace)
     return render(request, "scorings/explanation.html", context)
 
 
