@@ -53,7 +53,6 @@ def measure_detector(table: FlowTable, plan: Plan, name: str, changes: dict[str,
         "Edge precision": report.subgraph.precision,
         "Flow AUC": report.metrics.roc_auc,
         "Flow recall": report.per_class[PLANTED].recall,
-        "Seconds": report.seconds.fit + report.seconds.predict,
     }
 
 

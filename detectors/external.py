@@ -1,7 +1,9 @@
 """Lets a detector in any other framework join a comparison: the split goes out, and predictions come in."""
 
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -19,7 +21,7 @@ from detectors.flows.cells.text import tidy
 from detectors.flows.limits import Limits
 from detectors.flows.names import column_key
 from detectors.flows.reading.opening import open_table, unfold
-from detectors.flows.reading.raw import LINE
+from detectors.flows.reading.raw import RawTable
 from detectors.flows.reading.sources import find_sources
 from detectors.flows.roles import DecimalMark
 from detectors.flows.table import FlowTable
@@ -58,7 +60,7 @@ class Uploaded:
 
     @classmethod
     def read(cls, plan: Plan, file: Path, name: str = "The predictions file") -> Self:
-        cells, mark = _read(file, name)
+        cells, mark = _read(file, name, most_rows=2 * len(plan.parts))
         rows = _rows(cells, mark)
         _check_rows(rows, np.flatnonzero(plan.parts == Part.TEST))
         scores = cells.select(SCORE_COLUMNS)
@@ -84,7 +86,7 @@ def judge_predictions(
     return report, verdicts.table()
 
 
-def _read(file: Path, name: str) -> tuple[pl.DataFrame, DecimalMark]:
+def _read(file: Path, name: str, most_rows: int) -> tuple[pl.DataFrame, DecimalMark]:
     """Through the reader of flow files, so that the same ways of saving a table are understood."""
     limits = Limits()
     with tempfile.TemporaryDirectory(prefix="flowjury-") as scratch:
@@ -94,22 +96,26 @@ def _read(file: Path, name: str) -> tuple[pl.DataFrame, DecimalMark]:
         if len(sources) > 1:
             raise BadFileError(f"{name} holds several tables. Give the predictions as one.")
         raw = open_table(sources[0], Path(scratch), limits)
-        batches = [raw.head.clear(), *(batch.drop(LINE) for batch in raw.batches(numeric=()))]
-    headings = [
-        key if key in ("row", "predicted") else name for key, name in zip(raw.keys, raw.names, strict=True)
-    ]
-    cells = pl.concat(batch.cast(pl.String) for batch in batches)
-    cells = pl.DataFrame(
-        [tidy(column).alias(heading) for column, heading in zip(cells, headings, strict=True)]
-    )
+        cells = pl.concat(_wanted_cells(raw, most_rows))
     # No probability has thousands, so a comma in one can only set off decimals.
     scores = cells.select(SCORE_COLUMNS)
     return cells, "comma" if any(column.str.contains(",").any() for column in scores) else "point"
 
 
-def _rows(cells: pl.DataFrame, mark: DecimalMark) -> Integers:
-    if "row" not in cells:
+def _wanted_cells(raw: RawTable, most_rows: int) -> Iterator[pl.DataFrame]:
+    """Stops early on the wrong file, which may be a whole capture."""
+    if "row" not in raw.keys:
         raise BadFileError("The predictions need a column `row`, which holds the split's `@row`.")
+    headings = {key: key for key in ("row", "predicted") if key in raw.keys}
+    names = zip(raw.keys, raw.names, strict=True)
+    headings |= {key: name for key, name in names if name.lower().startswith(PROBABILITY_PREFIX)}
+    for batch in chain([raw.head.clear()], raw.batches(numeric=())):
+        if (most_rows := most_rows - batch.height) < 0:
+            raise BadFileError(f"{raw.name} has far more lines than the dataset has flows.")
+        yield pl.DataFrame([tidy(batch[key].cast(pl.String)).alias(name) for key, name in headings.items()])
+
+
+def _rows(cells: pl.DataFrame, mark: DecimalMark) -> Integers:
     numbers = to_numbers(cells["row"], mark)
     rows = numbers.cast(pl.Int64, strict=False)
     if (is_bad := (rows != numbers).fill_null(True)).any():

@@ -74,6 +74,7 @@ def test_classes_without_probabilities_are_enough(judge):
         (OURS[2:], f"have no prediction: 2, such as {OURS['row'][0]} and {OURS['row'][1]}"),
         (pl.concat([OURS, OURS[:1]]), "more than once: 1"),
         (pl.concat([OURS, OURS[:1].with_columns(pl.col("row") + 5000)]), "not test flows: 1"),
+        (pl.concat([OURS] * 11), "far more lines"),
         (OURS.drop("row"), "column `row`"),
         (OURS.with_columns(pl.col("row") / 2), "no row number"),
         (OURS.with_columns(pl.col("p_Scan") + 1), "sum to 1"),
