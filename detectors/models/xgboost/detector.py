@@ -1,70 +1,148 @@
 """XGBoost (Chen and Guestrin, KDD 2016), stopped early on validation flows like the neural detectors."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 import xgboost
+from pydantic import BaseModel
+from scipy.special import softmax
 
 from detectors.arrays import Floats
-from detectors.evaluation.metrics import best_epoch, epochs_without_gain, judge_epoch
+from detectors.evaluation.attribution import Attribution
+from detectors.evaluation.figures import Table
+from detectors.evaluation.report import Insights
 from detectors.models.detector import Detector
+from detectors.models.xgboost.boosting import Boosting, gains, scores_of
+from detectors.models.xgboost.examples import Examples
 from detectors.models.xgboost.spec import BoostingOptions
 from detectors.protocol.flows import Flows
-from detectors.training.balance import class_weights
 from detectors.training.monitor import Monitor
 
 TREES_FILE = "trees.ubj"
-ROUNDS_PER_CHECK = 10
+CHOICES_FILE = "choices.json"
+FEATURES_SHOWN = 15
+
+BoostingOptionsT = TypeVar("BoostingOptionsT", bound=BoostingOptions)
 
 
-class XGBoost(Detector[BoostingOptions]):
+class Choices(BaseModel):
+    """What was settled besides the trees."""
+
+    flows_left_out: int
+    balance: float
+    offsets: list[float]
+
+
+class XGBoost(Detector[BoostingOptionsT]):
+    """A subclass adds inputs through `context_names` and `context`, and changes nothing else."""
+
+    @property
+    def context_names(self) -> list[str]:
+        return []
+
+    def context(self, flows: Flows) -> Iterator[Floats]:
+        """Blocks of further columns, with a row for each judged flow."""
+        yield from ()
+
+    @property
+    def boosting(self) -> Boosting:
+        return Boosting(self.options, self.shape, self.seed)
+
     def fit(self, train: Flows, validation: Flows, monitor: Monitor) -> None:
-        weights = class_weights(train.labels, self.options.balance)[train.labels]
-        layout: dict[str, Any] = {"feature_types": self._feature_types(), "enable_categorical": True}
-        learning = xgboost.QuantileDMatrix(self._inputs(train), train.labels, weight=weights, **layout)
-        checking = xgboost.QuantileDMatrix(self._inputs(validation), ref=learning, **layout)
-        # Naming both as its cache lets the booster add each round to its predictions, not start again.
-        booster = xgboost.Booster(self._parameters(), cache=[learning, checking])
-        for done in range(1, self.options.rounds + 1):
-            booster.update(learning, done - 1)
-            if done % ROUNDS_PER_CHECK and done < self.options.rounds:
-                continue
-            loss = float(booster.eval(learning).rpartition(":")[2])
-            probabilities = _as_rows(booster.predict(checking))
-            epoch = judge_epoch(done, loss, validation.labels, probabilities, self.classes)
-            monitor.record(epoch, of=self.options.rounds, unit="Round")
-            if epochs_without_gain(monitor.history) >= self.options.patience:
-                break
-        self.booster = booster[: best_epoch(monitor.history).epoch]
+        learning, checking = (Examples(self._inputs(flows), flows.labels) for flows in (train, validation))
+        balance = self.boosting.balance(learning, checking)
+        sample = self.boosting.sample(learning, balance)
+        self.booster = self.boosting.fit(sample, checking, monitor)
+        self.choices = Choices(
+            flows_left_out=len(learning.labels) - len(sample.labels),
+            balance=balance,
+            offsets=self.boosting.offsets(self.booster, checking).tolist(),
+        )
 
     def predict(self, flows: Flows) -> Floats:
-        return _as_rows(self.booster.inplace_predict(self._inputs(flows)))
+        return softmax(self._scores(self._inputs(flows)), axis=1)
+
+    def explain(self, flows: Flows, target: int) -> Attribution:
+        inputs = self._inputs(replace(flows, judged=flows.judged[[target]]).with_labels(None))
+        scores = self._scores(inputs)[0]
+        # TreeSHAP splits each class's score, so it splits any weighted sum of them too.
+        contrast = np.where(np.arange(len(scores)) == scores.argmax(), 1, -1 / (len(scores) - 1))
+        types = self.boosting.feature_types(inputs.shape[1])
+        matrix = xgboost.DMatrix(inputs, feature_types=types, enable_categorical=True)
+        by_class = self.booster.predict(matrix, pred_contribs=True, strict_shape=True)[0]
+        # Of two classes, only the second has trees.
+        *contributions, bias = contrast[-len(by_class) :] @ by_class
+        context = zip(self.context_names, inputs[0, len(self._own_names) :], strict=True)
+        return Attribution(
+            method="TreeSHAP, exact. The baseline is the average training flow, with the decision offsets.",
+            scale="log-odds" if len(scores) == 2 else "mean log-odds against each other class",
+            baseline=bias + contrast @ self.choices.offsets,
+            total=contrast @ scores,
+            contributions=dict(zip(self._names, contributions, strict=True)),
+            derived_values={name: None if np.isnan(value) else float(value) for name, value in context},
+        )
+
+    def insights(self, validation: Flows, test: Flows, monitor: Monitor) -> Insights:
+        notes = list(self.notes(test))
+        return Insights(notes=notes, figures=[self._importance_table(), self._choices_table()])
+
+    def notes(self, test: Flows) -> Iterator[str]:
+        if self.choices.flows_left_out:
+            yield (
+                f"Training left out {self.choices.flows_left_out:,} easy flows of large classes, "
+                "and weighted a sample to stand for them."
+            )
 
     def save(self) -> dict[str, bytes]:
-        return {TREES_FILE: bytes(self.booster.save_raw("ubj"))}
+        return {
+            TREES_FILE: bytes(self.booster.save_raw("ubj")),
+            CHOICES_FILE: self.choices.model_dump_json().encode(),
+        }
 
     def load(self, files: Mapping[str, bytes]) -> None:
         self.booster = xgboost.Booster(model_file=bytearray(files[TREES_FILE]))
+        self.choices = Choices.model_validate_json(files[CHOICES_FILE])
 
-    def _inputs(self, flows: Flows) -> Floats:
+    def own_inputs(self, flows: Flows) -> Floats:
         return np.hstack([flows.numeric(flows.judged), flows.categories(flows.judged)], dtype=np.float32)
 
-    def _feature_types(self) -> list[str]:
-        return ["q"] * len(self.shape.numeric) + ["c"] * len(self.shape.category_sizes)
+    @property
+    def _own_names(self) -> list[str]:
+        return [*self.shape.numeric, *self.shape.category_sizes]
 
-    def _parameters(self) -> dict[str, Any]:
-        # Two classes need only one tree a round.
-        binary = {"objective": "binary:logistic"}
-        multiple = {"objective": "multi:softprob", "num_class": len(self.classes)}
-        return {
-            **(binary if len(self.classes) == 2 else multiple),
-            "learning_rate": self.options.learning_rate,
-            "max_depth": self.options.depth,
-            "colsample_bynode": self.options.feature_share,
-            "seed": self.seed,
-        }
+    @property
+    def _names(self) -> list[str]:
+        return self._own_names + self.context_names
 
+    def _inputs(self, flows: Flows) -> Floats:
+        """Filled block by block, since joining them would hold a large capture in memory twice."""
+        inputs, filled = np.empty((len(flows.judged), len(self._names)), np.float32), 0
+        for block in chain([self.own_inputs(flows)], self.context(flows)):
+            inputs[:, filled : filled + block.shape[1]] = block
+            filled += block.shape[1]
+        return inputs
 
-def _as_rows(predictions: Floats) -> Floats:
-    return np.column_stack([1 - predictions, predictions]) if predictions.ndim == 1 else predictions
+    def _scores(self, inputs: Floats) -> Floats:
+        return scores_of(self.booster, inputs) + np.array(self.choices.offsets, np.float32)
+
+    def _importance_table(self) -> Table:
+        gain, names = gains(self.booster), self._names
+        leading = [column for column in np.argsort(-gain, kind="stable")[:FEATURES_SHOWN] if gain[column]]
+        return Table(
+            title="The features that matter most",
+            caption="Each feature's share of the fall in training loss over all the trees' splits.",
+            columns=["Feature", "Share"],
+            rows=[[names[column], float(gain[column] / gain.sum())] for column in leading],
+        )
+
+    def _choices_table(self) -> Table:
+        return Table(
+            title="Decision offsets",
+            caption="Added to each class's log-odds, and so part of every probability. "
+            f"Rare classes were weighted with a balance of {self.choices.balance:g}.",
+            columns=["Class", "Offset"],
+            rows=[[name, offset] for name, offset in zip(self.classes, self.choices.offsets, strict=True)],
+        )
