@@ -9,6 +9,7 @@ import pytest
 
 from detectors.flows.roles import RoleChoices
 from tests.experiments import add_dataset, queue, run_of, write_flows
+from tests.installation import wait_for
 from webapp.datasets.actions import correct_roles
 from workers.imports import import_now
 
@@ -67,3 +68,21 @@ def score(api, run_jobs):
 
 def table_of(response):
     return pl.read_csv(io.BytesIO(response.getvalue()))
+
+
+def ended(server, path):
+    """What a real server's API says at `path`, once the work there is over."""
+
+    def if_over():
+        found = server.api.get(server.url(path)).json()
+        return found["state"] not in ("importing", "queued", "running") and found
+
+    return wait_for(if_over)
+
+
+def uploaded(server, path):
+    """The id of a ready dataset on a real server."""
+    files = {"files": (path.name, path.read_bytes())}
+    pk = server.api.post(server.url("datasets/"), files=files).json()["id"]
+    assert ended(server, f"datasets/{pk}/")["state"] == "ready"
+    return pk
