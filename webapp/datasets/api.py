@@ -21,6 +21,7 @@ from webapp.accounts.models import User
 from webapp.api.errors import Refusal
 from webapp.api.fields import PydanticField
 from webapp.datasets import actions
+from webapp.datasets.filters import DatasetFilter
 from webapp.datasets.models import Dataset
 from webapp.datasets.serializers import (
     DatasetDetailSerializer,
@@ -47,6 +48,7 @@ class DatasetViewSet(
     viewsets.GenericViewSet,
 ):
     queryset = Dataset.objects.select_related("owner", "job")
+    filterset_class = DatasetFilter
     http_method_names = ["get", "post", "patch", "delete", "head"]
     lookup_value_converter = "int"
 

@@ -15,6 +15,7 @@ from detectors.flows.limits import size_in_words
 from detectors.flows.table import read_profile
 from webapp.accounts.requests import SignedInRequest
 from webapp.datasets import actions, figures
+from webapp.datasets.filters import DatasetFilter
 from webapp.datasets.forms import PlantingForm, RegistrationForm, RenameForm
 from webapp.datasets.limits import configured_limits
 from webapp.datasets.models import Dataset, State
@@ -29,7 +30,9 @@ datasets = Dataset.objects.select_related("owner", "job", "table_job")
 
 @require_GET
 def dataset_list(request: SignedInRequest) -> HttpResponse:
-    page = Paginator(datasets.all(), DATASETS_PER_PAGE).get_page(request.GET.get("page"))
+    search = DatasetFilter(request.GET, datasets.all())
+    found = search.qs if search.is_valid() else datasets.none()
+    page = Paginator(found, DATASETS_PER_PAGE).get_page(request.GET.get("page"))
     importing = any(dataset.state == State.IMPORTING for dataset in page)
     return render(request, "datasets/list.html", {"page_obj": page, "importing": importing})
 

@@ -1,4 +1,4 @@
-"""The REST addresses of detectors, experiments and runs."""
+"""The REST addresses of detectors, templates, experiments and runs."""
 
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
@@ -6,6 +6,7 @@ from rest_framework.routers import SimpleRouter
 from webapp.experiments.api.detectors import DetectorList
 from webapp.experiments.api.experiments import ExperimentViewSet
 from webapp.experiments.api.runs import RunViewSet
+from webapp.experiments.api.templates import TemplateList
 
 router = SimpleRouter()
 router.register("experiments", ExperimentViewSet)
@@ -13,6 +14,7 @@ router.register("runs", RunViewSet)
 
 urlpatterns = [
     path("detectors/", DetectorList.as_view(), name="detector-list"),
+    path("templates/", TemplateList.as_view()),
     path("experiments/<int:pk>/", include("webapp.reports.api_urls")),
     *router.urls,
 ]

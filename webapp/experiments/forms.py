@@ -16,11 +16,12 @@ from detectors.protocol.options import Protocol
 from webapp.api.fields import describe_problems
 from webapp.datasets.models import Dataset
 from webapp.experiments.models import NAME_LENGTH
-from webapp.experiments.options_form import OptionsForm
+from webapp.experiments.options_form import OptionsForm, shown
 from webapp.experiments.orders import ExperimentOrder, ProtocolOrder
 from webapp.experiments.protocol_form import ProtocolForm
 
 PRESETS = {"tuned": "tuned: our defaults", "paper": "paper: as published"}
+DEFAULT_SEEDS = [0, 1, 2]
 NEED_NAMES = {"hosts": "hosts", "order": "times"}
 
 
@@ -54,7 +55,7 @@ class ExperimentForm(forms.Form):
         widget=forms.TextInput({"placeholder": "Named for you if blank"}),
     )
     preset = forms.ChoiceField(choices=PRESETS)
-    seeds = forms.CharField(initial="0, 1, 2", help_text="A run for each detector and seed.")
+    seeds = forms.CharField(initial=shown(DEFAULT_SEEDS), help_text="A run for each detector and seed.")
     detectors = forms.MultipleChoiceField(choices=lambda: [(name, name) for name in CATALOG], required=False)
     # The value of an ablation's or a sweep's button: DETECTOR, or DETECTOR/SWEEP.
     study = forms.CharField(required=False)
@@ -94,14 +95,21 @@ class ExperimentForm(forms.Form):
     def _what_to_run(self, values: dict[str, Any]) -> dict[str, Any]:
         if values["study"]:
             detector, _, sweep = values["study"].partition("/")
-            return {"ablation": detector, "sweep": sweep or None, **self._settings(detector)}
+            settings = self._settings(detector)
+            if settings.pop("grid"):
+                raise UnsuitableError(
+                    "That button has its own variants, so it cannot sweep your values too. "
+                    "Give each option one value, or press Queue the runs."
+                )
+            return {"ablation": detector, "sweep": sweep or None, **settings}
         if not values["detectors"]:
             raise UnsuitableError("Tick at least one detector.")
         return {"variants": [{"detector": name, **self._settings(name)} for name in values["detectors"]]}
 
     def _settings(self, detector: str) -> dict[str, Any]:
         options = self._options_if_set(CATALOG[detector]) if detector in CATALOG else None
-        return {"preset": self.cleaned_data["preset"], "options": options.changes() if options else {}}
+        changes, grid = (options.changes(), options.grid()) if options else ({}, {})
+        return {"preset": self.cleaned_data["preset"], "options": changes, "grid": grid}
 
     def _options_if_set(self, spec: DetectorSpec) -> OptionsForm | None:
         is_set = any(self.data.get(f"{spec.name}-{option}") for option in spec.options.model_fields)

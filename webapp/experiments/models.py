@@ -16,7 +16,7 @@ from webapp.accounts.models import User
 from webapp.datasets.models import Dataset
 from webapp.experiments.curve import Curve
 from webapp.jobs.actions import cancel
-from webapp.jobs.models import ACTIVE, RETRYABLE, Job, State
+from webapp.jobs.models import ACTIVE, Job, State
 
 NAME_LENGTH = 200
 REPORT_FILE = "report.json"
@@ -209,10 +209,6 @@ class Run(models.Model):
     @property
     def has_model(self) -> bool:
         return self.is_finished and self.variant.origin == Origin.TRAINED
-
-    @property
-    def can_be_retried(self) -> bool:
-        return self.job.state in RETRYABLE and self.variant.origin == Origin.TRAINED
 
     @property
     def can_be_cloned(self) -> bool:

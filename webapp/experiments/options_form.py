@@ -9,7 +9,10 @@ from typing import Any
 
 from django import forms
 
-from detectors.models.spec import DetectorSpec
+from detectors.models.spec import DetectorSpec, Preset
+
+BAR = "|"
+"""Stands between the values of a sweep. Commas are taken: they stand between the items of a list."""
 
 
 def shown(value: Any) -> str:
@@ -30,6 +33,7 @@ class OptionsForm(forms.Form):
 
     def __init__(self, spec: DetectorSpec, data: Mapping[str, Any] | None = None) -> None:
         super().__init__(data, prefix=spec.name)
+        self.spec = spec
         self.schema = spec.options.model_json_schema()["properties"]
         tuned, paper = (spec.resolve(preset).model_dump(mode="json") for preset in ("tuned", "paper"))
         for name, option in self.schema.items():
@@ -39,15 +43,37 @@ class OptionsForm(forms.Form):
             self.fields[name] = _field(name, option, preset)
 
     def changes(self) -> dict[str, Any]:
-        written = {name: (self[name].data or "").strip() for name in self.fields}
-        return {name: _value(text, self.schema[name]) for name, text in written.items() if text}
+        """The options that have one value."""
+        return {name: values[0] for name in self.fields if len(values := self._values(name)) == 1}
+
+    def grid(self) -> dict[str, list[Any]]:
+        """The options that have several."""
+        return {name: values for name in self.fields if len(values := self._values(name)) > 1}
+
+    def typed(self, preset: Preset, options: Mapping[str, Any]) -> dict[str, str]:
+        """What to put in the fields to get from the preset to these options."""
+        usual = self.spec.resolve(preset).model_dump(mode="json")
+        return {
+            self.add_prefix(name): json.dumps(value) if _choices(self.schema[name]) else shown(value)
+            for name, value in options.items()
+            if name in usual and value != usual[name]
+        }
+
+    def _values(self, name: str) -> list[Any]:
+        texts = [text.strip() for text in (self[name].data or "").split(BAR)]
+        return [_value(text, self.schema[name]) for text in texts if text]
+
+
+def _choices(option: dict[str, Any]) -> list[Any]:
+    return [True, False] if option.get("type") == "boolean" else option.get("enum", [])
 
 
 def _field(name: str, option: dict[str, Any], preset: str) -> forms.Field:
     common = {"label": name, "help_text": option.get("description", ""), "required": False}
-    if choices := [True, False] if option.get("type") == "boolean" else option.get("enum"):
+    if choices := _choices(option):
         listed = [(json.dumps(choice), shown(choice)) for choice in choices]
-        return forms.ChoiceField(choices=[("", f"preset: {preset}"), *listed], **common)
+        sweep = (BAR.join(value for value, _ in listed), "sweep: try each")
+        return forms.ChoiceField(choices=[("", f"preset: {preset}"), *listed, sweep], **common)
     return forms.CharField(widget=forms.TextInput({"placeholder": preset}), **common)
 
 

@@ -1,5 +1,6 @@
 """What a user asks for. The API takes these models as JSON, and the form fills them in."""
 
+from math import prod
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
@@ -9,6 +10,7 @@ from detectors.protocol.options import Protocol
 from webapp.experiments.models import NAME_LENGTH
 
 MOST_RUNS = 500
+MOST_SWEPT_OPTIONS = 50
 
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, max_length=NAME_LENGTH, pattern=r"^[^\x00-\x1f]*$")
@@ -26,6 +28,22 @@ class VariantOrder(_Order):
     preset: Preset = "tuned"
     options: dict[str, Any] = Field({}, description="Changes to the preset.")
     name: Name = Field("", description="By default, the detector's title and the changes.")
+    grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(
+        {},
+        max_length=MOST_SWEPT_OPTIONS,
+        description="A sweep: the values to try for each of some options. Every combination is a variant.",
+    )
+
+    @model_validator(mode="after")
+    def _sets_each_option_once(self) -> Self:
+        if self.grid.keys() & self.options.keys():
+            raise ValueError("an option is in both `options` and `grid`")
+        return self
+
+    @property
+    def count(self) -> int:
+        """How many variants it stands for."""
+        return prod(map(len, self.grid.values()))
 
 
 class ProtocolOrder(_Order):
@@ -41,9 +59,12 @@ class ExperimentOrder(ProtocolOrder):
     ablation: str | None = Field(
         None, description="In place of `variants`: the detector whose ablation to run."
     )
+    template: str | None = Field(
+        None, description="In place of `variants`: the detector whose paper's main table to run."
+    )
     sweep: str | None = Field(None, description="With `ablation`: run this sweep of the detector instead.")
-    preset: Preset = Field("tuned", description="With `ablation`: the preset that its variants start from.")
-    options: dict[str, Any] = Field({}, description="With `ablation`: changes for all of its variants.")
+    preset: Preset = Field("tuned", description="With `ablation` or `template`: the variants' preset.")
+    options: dict[str, Any] = Field({}, description="With `ablation` or `template`: changes to its detector.")
 
     @field_validator("seeds")
     @classmethod
@@ -54,8 +75,10 @@ class ExperimentOrder(ProtocolOrder):
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
-        if bool(self.variants) == bool(self.ablation):
-            raise ValueError("give either `variants` or `ablation`")
+        if sum(map(bool, [self.variants, self.ablation, self.template])) != 1:
+            raise ValueError("give either `variants` or `ablation` or `template`")
+        if self.template and self.sweep:
+            raise ValueError("`sweep` goes with `ablation`")
         if self.variants and (self.sweep or self.options or self.preset != "tuned"):
             raise ValueError("`sweep`, `preset` and `options` go with `ablation`; each variant takes its own")
         return self

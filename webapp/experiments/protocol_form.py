@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from detectors.flows.columns import BENIGN
+from detectors.flows.manifest import Manifest
 from detectors.protocol.options import Protocol
 from webapp.api.fields import describe_problems
 from webapp.datasets.models import Dataset
@@ -37,6 +38,22 @@ DEFAULTS = Protocol()
 
 def _described(option: str) -> str:
     return Protocol.model_fields[option].description or ""
+
+
+def _label_fields(manifest: Manifest) -> dict[str, str]:
+    return {f"class_{at}": label for at, label in enumerate(manifest.classes)}
+
+
+def typed_protocol(protocol: Protocol, test_dataset: int | None, manifest: Manifest) -> dict[str, Any]:
+    """What to put in the form's fields to get this protocol."""
+    values = protocol.model_dump()
+    class_of: dict[str, str | None] = dict(manifest.families)
+    if isinstance(protocol.labels, dict):
+        values["labels"] = OWN_MAP
+        class_of |= protocol.labels
+    if test_dataset is not None:
+        values |= {"split": "given", "test_dataset": test_dataset}
+    return values | {name: class_of[label] for name, label in _label_fields(manifest).items()}
 
 
 class ProtocolForm(forms.Form):
@@ -70,7 +87,7 @@ class ProtocolForm(forms.Form):
         fields["test_files"].choices = [(file.name, file.name) for file in manifest.files]
         fields["test_dataset"].queryset = Dataset.objects.ready().exclude(pk=dataset.pk)
         fields["exclude"].choices = [(name, name) for name in manifest.features]
-        self._label_of_field = {f"class_{at}": label for at, label in enumerate(manifest.classes)}
+        self._label_of_field = _label_fields(manifest)
         for name, label in self._label_of_field.items():
             fields[name] = forms.CharField(
                 label=label,

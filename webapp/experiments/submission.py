@@ -10,7 +10,8 @@ from detectors.protocol.summary import PlanSummary
 from webapp.accounts.models import User
 from webapp.datasets.models import Dataset
 from webapp.experiments.models import NAME_LENGTH, Experiment, Run, Variant
-from webapp.experiments.orders import MOST_RUNS, ExperimentOrder, ProtocolOrder
+from webapp.experiments.orders import ExperimentOrder, ProtocolOrder
+from webapp.experiments.paper_tables import written_out
 from webapp.experiments.planning import open_flows, summarise
 from webapp.experiments.variants import variants_of
 from webapp.jobs.actions import enqueue
@@ -26,8 +27,12 @@ class Draft:
     seeds: list[int]
 
     @property
+    def variant_count(self) -> int:
+        return sum(not variant.is_added for variant in self.variants)
+
+    @property
     def requested_count(self) -> int:
-        return sum(not variant.is_added for variant in self.variants) * len(self.seeds)
+        return self.variant_count * len(self.seeds)
 
     @property
     def runs(self) -> list[tuple[Variant, int]]:
@@ -45,12 +50,11 @@ def preview(order: ProtocolOrder) -> PlanSummary:
 
 
 def draft(order: ExperimentOrder) -> Draft:
+    order = written_out(order)
     dataset, test_dataset = _datasets(order)
     table, protocol = open_flows(dataset, test_dataset, order.protocol)
     variants = variants_of(order, table.manifest)
     asked_for = [variant for variant in variants if not variant.is_added]
-    if (runs := len(asked_for) * len(order.seeds)) > MOST_RUNS:
-        raise UnsuitableError(f"That is {runs:,} runs, and an experiment can have at most {MOST_RUNS}.")
     for variant in variants:
         spec = find_detector(variant.detector)
         spec.check(spec.resolve(changes=variant.options), table.manifest, protocol)
@@ -86,9 +90,8 @@ def queue(checked: Draft, owner: User) -> Experiment:
 
 
 def _datasets(order: ProtocolOrder) -> tuple[Dataset, Dataset | None]:
-    return find_dataset(order.dataset), None if order.test_dataset is None else find_dataset(
-        order.test_dataset
-    )
+    dataset = find_dataset(order.dataset)
+    return dataset, None if order.test_dataset is None else find_dataset(order.test_dataset)
 
 
 def find_dataset(pk: int) -> Dataset:
@@ -110,4 +113,7 @@ def _subject(order: ExperimentOrder, variants: list[Variant]) -> str:
     titles = list(dict.fromkeys(find_detector(variant.detector).title for variant in variants))
     if order.ablation:
         return f"{titles[0]} {order.sweep} sweep" if order.sweep else f"{titles[0]} ablation"
-    return " and ".join(titles) if len(titles) <= 2 else f"{len(titles)} detectors"
+    if order.template:
+        return f"The {titles[0]} paper's table"
+    subject = " and ".join(titles) if len(titles) <= 2 else f"{len(titles)} detectors"
+    return f"Sweep of {subject}" if any(variant.point for variant in variants) else subject

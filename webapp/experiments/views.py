@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,12 +12,14 @@ from detectors.catalog import CATALOG
 from detectors.errors import FlowjuryError
 from webapp.accounts.requests import SignedInRequest
 from webapp.datasets.models import Dataset
+from webapp.experiments import prefilling
 from webapp.experiments.descriptions import describe
 from webapp.experiments.forms import ExperimentForm
 from webapp.experiments.models import Experiment, Run
 from webapp.experiments.options_form import OptionsForm
+from webapp.experiments.paper_tables import TEMPLATES
 from webapp.experiments.submission import draft, preview, submit
-from webapp.jobs.actions import cancel
+from webapp.jobs.actions import cancel, retry
 
 
 def new_experiment(request: SignedInRequest) -> HttpResponse:
@@ -24,14 +27,32 @@ def new_experiment(request: SignedInRequest) -> HttpResponse:
     if not datasets and "dataset" not in request.GET:
         return render(request, "experiments/new_without_data.html")
     dataset = _chosen_dataset(request) if "dataset" in request.GET else datasets[0]
-    form = ExperimentForm(dataset, request.POST if request.method == "POST" else None)
-    context: dict[str, Any] = {"form": form, "dataset": dataset, "datasets": datasets}
-    if form.is_bound:
-        try:
-            return redirect(submit(form.order(), request.user))
-        except FlowjuryError as refusal:
-            context["refusal"] = refusal
-    return render(request, "experiments/new.html", context)
+    context: dict[str, Any] = {"dataset": dataset, "datasets": datasets, "templates": TEMPLATES.values()}
+    if request.method != "POST":
+        return render(request, "experiments/new.html", context | _starting_point(request, dataset))
+    form = ExperimentForm(dataset, request.POST)
+    try:
+        return redirect(submit(form.order(), request.user))
+    except FlowjuryError as refusal:
+        return render(request, "experiments/new.html", context | {"form": form, "refusal": refusal})
+
+
+def _starting_point(request: SignedInRequest, dataset: Dataset) -> dict[str, Any]:
+    """The form, filled in from the template or the run that the address names."""
+    if "template" in request.GET:
+        template = TEMPLATES.get(request.GET.get("template", ""))
+        if template is None:
+            raise Http404
+        return {
+            "form": ExperimentForm(dataset, prefilling.from_template(template, dataset)),
+            "paper": template,
+        }
+    if "clone" in request.GET:
+        run = get_object_or_404(Run, pk=_named_id(request, "clone"))
+        if not run.can_be_cloned:
+            raise Http404
+        return {"form": ExperimentForm(dataset, prefilling.from_run(run, dataset)), "cloned": run}
+    return {"form": ExperimentForm(dataset)}
 
 
 @require_POST
@@ -76,12 +97,26 @@ def cancel_run(request: SignedInRequest, pk: int) -> HttpResponse:
     return _left_to_the_poll(request, run)
 
 
+@require_POST
+def retry_run(request: SignedInRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    if not request.user.may_change(run.job.owner_id):
+        raise PermissionDenied
+    if not retry(run.job):
+        messages.warning(request, f"This run is {run.job.state}, so it was not queued again.")
+    return redirect(run)
+
+
 def _left_to_the_poll(request: SignedInRequest, subject: Experiment | Run) -> HttpResponse:
     return HttpResponse(status=204) if request.htmx else redirect(subject)
 
 
 def _chosen_dataset(request: SignedInRequest) -> Dataset:
+    return get_object_or_404(Dataset.objects.ready(), pk=_named_id(request, "dataset"))
+
+
+def _named_id(request: SignedInRequest, name: str) -> int:
     try:
-        return get_object_or_404(Dataset.objects.ready(), pk=int(request.GET.get("dataset", "")))
+        return int(request.GET.get(name, ""))
     except ValueError:
         raise Http404 from None

@@ -77,6 +77,10 @@ class Job(models.Model):
         return self.state in ACTIVE
 
     @property
+    def can_be_retried(self) -> bool:
+        return self.state in RETRYABLE
+
+    @property
     def folder(self) -> Path:
         return settings.FLOWJURY_HOME / "jobs" / str(self.pk)
 

@@ -2,28 +2,11 @@ import pytest
 
 from detectors.catalog import CATALOG
 from detectors.protocol.options import Protocol
+from tests.experiment_form import preview, send
 from tests.experiments import add_dataset
 from webapp.experiments import planning
 from webapp.experiments.models import Experiment
 from webapp.experiments.options_form import OptionsForm, shown
-
-UNTOUCHED = {
-    "preset": "tuned",
-    "seeds": "0, 1",
-    "labels": "families",
-    "features": "flow",
-    "split": "auto",
-    "validation_share": "0.1",
-    "test_share": "0.2",
-}
-
-
-def send(pages, dataset, address="/experiments/new/", **changes):
-    return pages.post(f"{address}?dataset={dataset.pk}", UNTOUCHED | changes)
-
-
-def preview(pages, dataset, **changes):
-    return send(pages, dataset, "/experiments/new/preview/", **changes).text
 
 
 def test_with_no_dataset_the_form_leads_to_the_upload(pages):

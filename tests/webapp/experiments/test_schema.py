@@ -7,6 +7,9 @@ def test_answers_are_as_the_openapi_schema_says(api, dataset, run_jobs):
     finished = queue(dataset, seeds=[0, 1])
     run_jobs()
     queue(dataset)
+    finished.tags.create(name="paper")
+    finished.reviews.create(reviewer=dataset.owner, mark="approved")
+    finished.comments.create(author=dataset.owner, text="Sound")
     document = api.get("/api/v1/schema/?format=json").json()
     run = run_of(finished, "XGBoost").pk
     ids = {
@@ -14,6 +17,8 @@ def test_answers_are_as_the_openapi_schema_says(api, dataset, run_jobs):
         "experiments/": None,
         "experiments/{id}/": finished.pk,
         "experiments/{id}/comparison/": finished.pk,
+        "experiments/{id}/comments/": finished.pk,
+        "templates/": None,
         "runs/": None,
         "runs/{id}/": run,
         "runs/{id}/report/": run,

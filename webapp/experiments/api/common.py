@@ -1,17 +1,22 @@
-"""What the API's views here share: reading an order, checking who may cancel, and sending files."""
+"""What the API's views here share: reading an order, paging, checking rights, and sending files."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeVar, cast
 
 import pydantic
+from django.db.models import QuerySet
+from drf_spectacular.utils import inline_serializer
+from rest_framework import serializers, viewsets
 from rest_framework.exceptions import APIException, PermissionDenied, ValidationError
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from webapp.accounts.models import User
-from webapp.api.fields import describe_problems
+from webapp.api.fields import PydanticField, describe_problems
+from webapp.api.pagination import Pagination
 
 OrderT = TypeVar("OrderT", bound=pydantic.BaseModel)
 
@@ -30,6 +35,28 @@ class FileNegotiation(DefaultContentNegotiation):
         return renderer, renderer.media_type
 
 
+class ListingViewSet(viewsets.ReadOnlyModelViewSet):
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        """Only the list is filtered: what it leaves out, as archived, is still there by its id."""
+        return super().filter_queryset(queryset) if self.action == "list" else queryset
+
+
+def page_schema(model: type[pydantic.BaseModel]) -> serializers.Serializer:
+    fields = {
+        "count": serializers.IntegerField(),
+        "next": serializers.URLField(allow_null=True),
+        "previous": serializers.URLField(allow_null=True),
+        "results": serializers.ListField(child=PydanticField(model)),
+    }
+    return inline_serializer(f"{model.__name__}Page", fields)
+
+
+def page_of(items: Sequence[pydantic.BaseModel], request: Request) -> Response:
+    pagination = Pagination()
+    page = pagination.paginate_queryset(items, request) or []
+    return pagination.get_paginated_response([item.model_dump(mode="json") for item in page])
+
+
 def read_order(request: Request, model: type[OrderT]) -> OrderT:
     try:
         return model.model_validate(request.data)
@@ -44,6 +71,6 @@ def user_of(request: Request) -> User:
     return cast(User, request.user)
 
 
-def check_may_cancel(request: Request, owner_id: int) -> None:
+def check_may_change(request: Request, owner_id: int) -> None:
     if not user_of(request).may_change(owner_id):
-        raise PermissionDenied("Only whoever queued a run, or an administrator, can cancel it.")
+        raise PermissionDenied("Only whoever queued a run, or an administrator, can cancel or retry it.")

@@ -1,25 +1,33 @@
-"""Reading and cancelling runs, and downloading what they made."""
+"""Reading, cancelling and retrying runs, and downloading what they made."""
 
 import polars as pl
 from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import viewsets
+from rest_framework import status
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from detectors.evaluation.report import RunReport
 from webapp.api.downloads import csv_download
-from webapp.experiments.api.common import FileNegotiation, WrongStateError, check_may_cancel
+from webapp.api.errors import Refusal
+from webapp.experiments.api.common import (
+    FileNegotiation,
+    ListingViewSet,
+    WrongStateError,
+    check_may_change,
+    user_of,
+)
 from webapp.experiments.api.serializers import RunDetailSerializer, RunSerializer
 from webapp.experiments.filters import RunFilter
 from webapp.experiments.models import MODEL_FILE, PREDICTIONS_FILE, REPORT_FILE, Run
-from webapp.jobs.actions import cancel
+from webapp.jobs.actions import cancel, retry
 from webapp.jobs.models import State
+from webapp.team.actions import delete_upload
 
 
-class RunViewSet(viewsets.ReadOnlyModelViewSet):
+class RunViewSet(ListingViewSet):
     """Runs, newest first. Their results are null until they have finished."""
 
     queryset = Run.objects.for_showing().sorted_by("-id")
@@ -28,15 +36,31 @@ class RunViewSet(viewsets.ReadOnlyModelViewSet):
     def get_serializer_class(self) -> type[RunSerializer]:
         return RunSerializer if self.action == "list" else RunDetailSerializer
 
+    @extend_schema(responses={204: None, 400: Refusal, 403: Refusal})
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete a run of uploaded predictions. Any other goes only with its experiment."""
+        delete_upload(self.get_object(), user_of(request))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
         """Cancel a queued or running run. One that has finished or failed gives status 409."""
         run = self.get_object()
-        check_may_cancel(request, run.job.owner_id)
+        check_may_change(request, run.job.owner_id)
         cancel(run.job)
         if run.job.state != State.CANCELLED:
             raise WrongStateError(f"Run {run.pk} has already {run.job.state}.")
+        return Response(self.get_serializer(run).data)
+
+    @extend_schema(request=None, responses={200: RunDetailSerializer, 403: Refusal, 409: Refusal})
+    @action(detail=True, methods=["post"])
+    def retry(self, request: Request, pk: str) -> Response:
+        """Queue a failed or cancelled run again, under the same id. A finished run never changes."""
+        run = self.get_object()
+        check_may_change(request, run.job.owner_id)
+        if not retry(run.job):
+            raise WrongStateError(f"Run {run.pk} is {run.job.state}, so it cannot be retried.")
         return Response(self.get_serializer(run).data)
 
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})

@@ -13,6 +13,7 @@ from webapp.api.fields import PydanticField
 from webapp.experiments.curve import Curve
 from webapp.experiments.models import Experiment, Origin, Run
 from webapp.jobs.models import State
+from webapp.team.serializers import ReviewSerializer
 
 
 def _result(name: str) -> dict[str, Any]:
@@ -24,6 +25,8 @@ class ExperimentSerializer(serializers.ModelSerializer):
     owner = serializers.CharField(source="owner.username")
     state = serializers.ChoiceField(State.choices)
     progress = serializers.FloatField()
+    tags = serializers.ListField(child=serializers.CharField(), source="tags.all")
+    reviews = ReviewSerializer(many=True)
     protocol = PydanticField(Protocol)
     plan = PydanticField(PlanSummary)
     runs = serializers.SerializerMethodField(help_text="The ids of the variants' runs.")
@@ -34,6 +37,7 @@ class ExperimentSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "name", "owner", "created_at", "state", "progress"),
             *("dataset", "test_dataset", "protocol", "plan", "runs", "controls"),
+            *("tags", "reviews", "archived"),
         ]
 
     def get_runs(self, experiment: Experiment) -> list[int]:
@@ -49,6 +53,8 @@ class RunSerializer(serializers.ModelSerializer):
     detector = serializers.CharField(source="variant.detector")
     preset = serializers.CharField(source="variant.preset")
     options = serializers.DictField(source="variant.options")
+    point = serializers.DictField(source="variant.point", help_text="In a sweep, the options that are swept.")
+    owner = serializers.CharField(source="job.owner.username")
     control = serializers.BooleanField(source="variant.is_control")
     synthetic = serializers.CharField(source="experiment.plan.synthetic")
 
@@ -86,7 +92,7 @@ class RunSerializer(serializers.ModelSerializer):
         model = Run
         fields = [
             *("id", "experiment", "name", "detector", "preset", "options", "seed", "control", "synthetic"),
-            *("origin", "parent", "unseen"),
+            *("owner", "point", "origin", "parent", "unseen"),
             *("state", "progress", "message", "error", "created_at", "started_at", "ended_at"),
             *("split", "classes", "metrics", "validation_metrics", "per_class", "confusion", "subgraph"),
             *("own_metrics", "notes", "seconds", "device", "versions"),

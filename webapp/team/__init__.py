@@ -1,0 +1,1 @@
+"""Working together on experiments: tags, comments, review marks, archiving and deleting."""

@@ -1,0 +1,1 @@
+"""What the pages of experiments and runs show of the team."""
