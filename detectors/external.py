@@ -82,7 +82,15 @@ def judge_predictions(
     ]
     if not uploaded.has_scores:
         notes.append("They name classes without probabilities, so their curves have a single point.")
-    report = verdicts.report(table.manifest, origin=EXTERNAL, detector=EXTERNAL, seed=seed, notes=notes)
+    untrained = [name for name, counts in plan.summary.counts.items() if not counts.train]
+    report = verdicts.report(
+        table.manifest,
+        origin=EXTERNAL,
+        detector=EXTERNAL,
+        seed=seed,
+        notes=notes,
+        unseen=verdicts.share_flagged(untrained),
+    )
     return report, verdicts.table()
 
 
@@ -166,8 +174,8 @@ def _certainties(cells: pl.DataFrame, classes: list[str]) -> Floats:
 
 
 def _positions(names: pl.Series, classes: list[str]) -> Integers:
-    # Letter case and punctuation count only where two classes differ in nothing else.
-    by_key = {column_key(name): at for at, name in enumerate(classes)}
+    # Letter case and punctuation count only in numbers, or where two classes differ in nothing else.
+    by_key = {column_key(name): at for at, name in enumerate(classes) if any(map(str.isalpha, name))}
     known = {
         name: classes.index(name) if name in classes else by_key.get(column_key(name))
         for name in names.unique()

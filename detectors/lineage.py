@@ -6,7 +6,8 @@ from detectors.catalog import find_detector
 from detectors.errors import UnsuitableError
 from detectors.flows.manifest import Manifest
 from detectors.protocol.features import match_features
-from detectors.protocol.given import training_hash
+from detectors.protocol.given import dataset_hashes
+from detectors.protocol.labels import ATTACK
 from detectors.protocol.options import Protocol
 from detectors.protocol.plan import Plan
 from detectors.protocol.summary import PartCounts, PlanSummary
@@ -23,10 +24,14 @@ def continued_card(
     """The child keeps its parent's network, classes and preprocessing. Anything else is refused."""
     if not find_detector(parent.detector).is_neural:
         raise UnsuitableError(f"Only neural detectors can go on learning, and {parent.detector} is none.")
-    if training_hash(manifest) in parent.trained_on:
+    if set(dataset_hashes(manifest)) & set(parent.trained_on):
         raise UnsuitableError(
             "The model has already learned from this dataset, perhaps from what would now be test flows. "
             "Continue on another, or train a new model."
+        )
+    if protocol.hold_out in parent.classes or (protocol.hold_out and ATTACK in parent.classes):
+        raise UnsuitableError(
+            f"{protocol.hold_out} cannot be held out: the model may have learned it already."
         )
     chosen = options.model_dump(mode="json")
     fixed = [name for name in chosen if name not in CHANGEABLE and chosen[name] != parent.options.get(name)]

@@ -15,7 +15,7 @@ from detectors.flows.table import FlowTable
 from detectors.lineage import continued_card, with_classes_of
 from detectors.models.spec import DetectorSpec
 from detectors.protocol.flows import Flows
-from detectors.protocol.given import training_hash
+from detectors.protocol.given import dataset_hashes
 from detectors.protocol.plan import Plan
 from detectors.protocol.task import Stages, fit_encoder, learned_classes, renumbered, stages_for
 from detectors.trained import Model, ModelCard
@@ -57,7 +57,7 @@ def run_detector(
 
     monitor.report(0.95, "Computing scores and figures")
     validation = _ask(model, stages.validation, plan)
-    model_file = _finished_file(model, validation, training_hash(table.manifest))
+    model_file = _finished_file(model, validation, dataset_hashes(table.manifest)[0])
     revealed = stages.test.with_labels(renumbered(test.labels, plan.summary.classes, model.card.classes))
     has_graphs = table.manifest.has_hosts and table.manifest.has_time
     report = test.report(
@@ -66,6 +66,7 @@ def run_detector(
         detector=spec.name,
         options=model.card.options,
         seed=seed,
+        unseen=test.share_flagged([name for name in plan.summary.classes if name not in model.card.classes]),
         validation_metrics=validation.evaluation().metrics,
         subgraph=judge_subgraph(validation.edges(), test.edges()) if has_graphs else None,
         history=monitor.history,
@@ -114,7 +115,7 @@ def _ask(model: Model, flows: Flows, plan: Plan) -> Verdicts:
 
 def _finished_file(model: Model, validation: Verdicts, dataset_hash: str) -> bytes:
     known_only_now = {
-        "thresholds": set_thresholds(validation.attack_scores[~validation.is_attack]),
+        "thresholds": set_thresholds(validation.attack_scores, validation.is_attack),
         "trained_on": [*model.card.trained_on, dataset_hash],
     }
     replace(model, card=model.card.model_copy(update=known_only_now)).save(file := io.BytesIO())

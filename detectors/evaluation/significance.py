@@ -33,7 +33,9 @@ class Resampled:
     by_seed: Floats
     draws: Floats
     """A row for each seed."""
-    blocks: int
+    counts: Floats
+    """Support, predicted and correct, by block and class: the mean over the seeds."""
+    statistic: Statistic
     is_seedless: bool
 
     @classmethod
@@ -41,12 +43,17 @@ class Resampled:
         cls, runs: Sequence[BlockCounts], statistic: Statistic = "macro_f1", is_seedless: bool = False
     ) -> Self:
         """`is_seedless` says that seeds cannot change the result, as for the controls."""
-        blocks = len(runs[0].support)
+        counts = np.array([[run.support, run.predicted, run.correct] for run in runs], float)
+        blocks = counts.shape[2]
         # Every variant gets the same draws of blocks, which is what pairs them.
         drawn = np.random.default_rng(0).multinomial(blocks, np.full(blocks, 1 / blocks), RESAMPLES)
         weights = np.vstack([np.ones(blocks), drawn])
-        scores = np.array([_score(statistic, weights, run) for run in runs])
-        return cls(scores[:, 0], scores[:, 1:], blocks, is_seedless)
+        scores = np.array([_score(statistic, weights @ of_seed) for of_seed in counts])
+        return cls(scores[:, 0], scores[:, 1:], counts.mean(axis=0), statistic, is_seedless)
+
+    @property
+    def blocks(self) -> int:
+        return self.counts.shape[1]
 
     @property
     def mean(self) -> float:
@@ -61,10 +68,39 @@ class Resampled:
 
 
 def difference(first: Resampled, second: Resampled) -> Difference:
-    """`first` minus `second`.
+    """`first` minus `second`. It must stand up both to the bootstrap and to swapping blocks."""
+    found = _by_bootstrap(first, second)
+    if found.p_value is None or found.low is None or found.high is None:
+        return found
+    p_value = max(found.p_value, _p_value_by_swapping(first, second))
+    low, high = (min(found.low, 0), max(found.high, 0)) if p_value >= LEVEL else (found.low, found.high)
+    return Difference(mean=found.mean, low=low, high=high, p_value=p_value)
 
-    The bootstrap gives the standard error, and Student's t the interval: with three seeds, percentiles
-    would let a detector beat itself far more often than one time in twenty.
+
+def _p_value_by_swapping(first: Resampled, second: Resampled) -> float:
+    """How often the lead is as large when the two trade their verdicts on blocks at random.
+
+    The bootstrap sees no noise in a class of two flows that one always gets right and the other never does.
+    """
+    # Any further classes are those of a parent model, and have no flows here.
+    classes = min(first.counts.shape[2], second.counts.shape[2])
+    ours, theirs = first.counts[..., :classes], second.counts[..., :classes]
+    swapped = np.random.default_rng(0).integers(2, size=(RESAMPLES, first.blocks))
+    traded = np.vstack([np.zeros(first.blocks), swapped]) @ (theirs - ours)
+    our_scores = _score(first.statistic, ours.sum(axis=1, keepdims=True) + traded)
+    their_scores = _score(first.statistic, theirs.sum(axis=1, keepdims=True) - traded)
+    leads = np.abs(our_scores - their_scores)
+    if leads[0] < 1e-12:
+        return 1
+    # The normal tail carries on where a thousand draws run out.
+    tail = 2 * special.ndtr(-leads[0] / np.sqrt(np.square(leads[1:]).mean()))
+    return float(max((leads[1:] >= leads[0] - 1e-12).mean(), tail))
+
+
+def _by_bootstrap(first: Resampled, second: Resampled) -> Difference:
+    """The bootstrap gives the standard error, and Student's t the interval.
+
+    With three seeds, percentiles would let a detector beat itself far more often than one time in twenty.
     """
     mean, blocks = first.mean - second.mean, first.blocks
     if first.seed_variance is None or second.seed_variance is None or blocks < 2:
@@ -106,13 +142,11 @@ def _by_student(mean: float, error: float, freedom: float) -> Difference:
     return Difference(mean=mean, low=mean - margin, high=mean + margin, p_value=p_value)
 
 
-def _score(statistic: Statistic, weights: Floats, run: BlockCounts) -> Floats:
-    """For each row of `weights`, which says how often each block counts."""
-    support, predicted, correct = (
-        weights @ np.array(part) for part in (run.support, run.predicted, run.correct)
-    )
+def _score(statistic: Statistic, counts: Floats) -> Floats:
+    """`counts` holds support, predicted and correct, each with a row for each draw."""
+    support, predicted, correct = counts
     if statistic == "accuracy":
         return correct.sum(axis=1) / support.sum(axis=1)
     out_of = {"macro_f1": (support + predicted) / 2, "macro_precision": predicted, "macro_recall": support}
-    by_class = correct / np.maximum(out_of[statistic], 0.5)
+    by_class = correct / np.maximum(out_of[statistic], 1e-9)
     return by_class.mean(axis=1, where=support > 0)

@@ -56,7 +56,20 @@ class Verdicts:
         return attack_score(self.probabilities, self._is_benign_class)
 
     def evaluation(self) -> Evaluation:
-        return evaluate(self.labels, self.probabilities, self.plan.classes, self.plan.benign)
+        counted = self._counted
+        return evaluate(
+            self.labels[counted], self.probabilities[counted], self.plan.classes, self.plan.benign
+        )
+
+    def share_flagged(self, classes: list[str]) -> dict[str, float]:
+        """For each of these that is an attack and has flows, the share of them taken for any attack."""
+        flagged = self.is_flagged
+        members = {
+            name: self.labels == self.plan.classes.index(name)
+            for name in classes
+            if name not in self.plan.benign
+        }
+        return {name: float(flagged[flows].mean()) for name, flows in members.items() if flows.any()}
 
     def edges(self) -> ScoredEdges:
         return ScoredEdges.of(self.flows, self.attack_scores, self.is_attack)
@@ -73,26 +86,23 @@ class Verdicts:
             "benign": self.plan.benign,
             "features": self.plan.features,
             "false_alerts_per_hour": None if rate is None or benign is None else rate * benign,
-            "unseen": self._untrained_attacks(),
             "mistakes": self._mistakes(manifest.has_time),
             "versions": versions(),
         }
-        return RunReport(**from_the_verdicts | about_the_run)
+        return RunReport(**from_the_verdicts, **about_the_run)
 
     @property
     def _is_benign_class(self) -> Mask:
         return np.isin(self.plan.classes, self.plan.benign)
 
-    def _untrained_attacks(self) -> dict[str, float]:
-        return {
-            name: float(self.is_flagged[self.labels == self.plan.classes.index(name)].mean())
-            for name, counts in self.plan.counts.items()
-            if counts.test and not counts.train and name not in self.plan.benign
-        }
+    @property
+    def _counted(self) -> Mask:
+        """Not held-out attacks: catching one would count against the class that was named for it."""
+        return np.array([name != self.plan.held_out for name in self.plan.classes])[self.labels]
 
     def _mistakes(self, has_time: bool) -> list[Mistake]:
         predicted, confidence = self.probabilities.argmax(axis=1), self.probabilities.max(axis=1)
-        wrong = np.flatnonzero(predicted != self.labels)
+        wrong = np.flatnonzero((predicted != self.labels) & self._counted)
         worst = wrong[np.argsort(-confidence[wrong], kind="stable")[:MISTAKES_KEPT]]
         positions = self.flows.judged[worst]
         return [

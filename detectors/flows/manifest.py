@@ -59,3 +59,8 @@ class Manifest(BaseModel):
     @property
     def features(self) -> list[str]:
         return self.numeric + self.categorical
+
+    @property
+    def is_sorted_by_label(self) -> bool:
+        """Whether only the rows could say in which order flows came, and they give the label away."""
+        return any(finding.code == "sorted_by_label" for finding in self.findings)

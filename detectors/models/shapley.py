@@ -15,7 +15,7 @@ FEWEST_PAIRS = 3
 
 
 class Veil:
-    """Says which features are hidden just now. A hidden one has its typical training value."""
+    """Says which features are hidden just now. A hidden one scales to 0, or is the commonest category."""
 
     def __init__(self, shape: Shape) -> None:
         owners = [name.removesuffix(MISSING_SUFFIX) for name in shape.numeric]

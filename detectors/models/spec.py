@@ -72,11 +72,11 @@ class DetectorSpec(Generic[OptionsT]):
             needs = dict.fromkeys(needs, "")
         if "hosts" in needs and not manifest.has_hosts:
             raise UnsuitableError(self._refusal("source and destination addresses", needs["hosts"]))
+        if "order" in needs and manifest.is_sorted_by_label:
+            lacking = "exact times, since the rows are sorted by label"
+            raise UnsuitableError(self._refusal(lacking, needs["order"]))
         if "order" in needs and not (manifest.has_time or protocol.rows_in_order):
-            sorted_by_label = any(finding.code == "sorted_by_label" for finding in manifest.findings)
-            declare = (
-                "" if sorted_by_label or not can_change else "declare that the rows are in capture order"
-            )
+            declare = "declare that the rows are in capture order" if can_change else ""
             raise UnsuitableError(self._refusal("times, to put flows in order", needs["order"], declare))
 
     def _refusal(self, lacking: str, *ways_out: str) -> str:

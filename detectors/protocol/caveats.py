@@ -12,7 +12,7 @@ NOTABLE_OVERLAP = 0.01
 
 def find_caveats(manifest: Manifest, protocol: Protocol, plan: PlanSummary, untimed: int) -> list[Finding]:
     repeated = [finding for finding in manifest.findings if _bears_on(finding, protocol, plan)]
-    return [*_about_the_split(plan, protocol.hold_out, untimed), *repeated]
+    return [*_about_the_split(plan, untimed), *repeated]
 
 
 def _bears_on(finding: Finding, protocol: Protocol, plan: PlanSummary) -> bool:
@@ -31,18 +31,18 @@ def _bears_on(finding: Finding, protocol: Protocol, plan: PlanSummary) -> bool:
             return code == "conflicting_labels"
 
 
-def _about_the_split(plan: PlanSummary, held_out: str | None, untimed: int) -> Iterator[Finding]:
+def _about_the_split(plan: PlanSummary, untimed: int) -> Iterator[Finding]:
     if (plan.test_rows_in_training or 0) >= NOTABLE_OVERLAP:
         yield Finding(
             code="test_rows_in_training",
             message=f"{plan.test_rows_in_training:.1%} of the test flows have exactly the features of a "
             "training flow, so a detector can get them right by memory. The `grouped` split prevents that.",
         )
-    if held_out:
+    if held_out := plan.held_out:
         yield Finding(
             code="held_out",
-            message=f"{held_out} is held out of training. No detector can name it, so its recall is 0, which "
-            "lowers all macro averages alike. What counts is how much of it is flagged as any attack.",
+            message=f"{held_out} is held out of training, whichever hosts or files it comes from. Its flows "
+            "count in no metric: the result says apart how much of it was flagged as any attack.",
             classes=[held_out],
         )
     absent = (name for name, counts in plan.counts.items() if counts.test and not counts.train)

@@ -41,7 +41,14 @@ def match_features(wanted: FeatureSet, manifest: Manifest) -> dict[str, str]:
     standard = [DESTINATION_PORT] * manifest.has_destination_port
     standard += [*PORTABLE_NUMERIC, PROTOCOL] * manifest.has_portable
     matches = {name: name for name in standard}
-    for ours, theirs in ((wanted.numeric, manifest.numeric), (wanted.categorical, manifest.categorical)):
+    # Nothing shows that a column is categorical in a file where it is empty.
+    constant = [
+        name for found in manifest.findings if found.code == "constant_columns" for name in found.columns
+    ]
+    for ours, theirs in (
+        (wanted.numeric, manifest.numeric),
+        (wanted.categorical, manifest.categorical + constant),
+    ):
         respelled = {_spelling(name): name for name in theirs}
         for name in ours:
             if not name.startswith("@"):
@@ -54,7 +61,10 @@ def match_features(wanted: FeatureSet, manifest: Manifest) -> dict[str, str]:
 
 def feature_columns(wanted: FeatureSet, manifest: Manifest) -> list[pl.Expr]:
     """That dataset's columns, under the wanted names."""
-    return [pl.col(match).alias(name) for name, match in match_features(wanted, manifest).items()]
+    return [
+        pl.col(match).cast(pl.Float64 if name in wanted.numeric else pl.String).alias(name)
+        for name, match in match_features(wanted, manifest).items()
+    ]
 
 
 def _spelling(name: str) -> str:

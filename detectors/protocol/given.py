@@ -6,7 +6,7 @@ from detectors.errors import UnsuitableError
 from detectors.flows.columns import FILE
 from detectors.flows.manifest import Manifest
 from detectors.flows.table import FlowTable
-from detectors.protocol.features import choose_features, match_features
+from detectors.protocol.features import choose_features, feature_columns
 from detectors.protocol.options import Protocol
 
 TEST_PREFIX = "test set: "
@@ -22,11 +22,11 @@ def with_test_set(table: FlowTable, test: FlowTable, protocol: Protocol) -> tupl
     if not test.manifest.classes:
         raise UnsuitableError("The test dataset has no labels.")
     manifest = _joined(table.manifest, test.manifest)
-    matches = match_features(choose_features(table.manifest, protocol), test.manifest)
+    features = feature_columns(choose_features(table.manifest, protocol), test.manifest)
     test_flows = test.flows.select(
         pl.col(FILE) + len(table.manifest.files),
         pl.selectors.starts_with("@").exclude(FILE),
-        *(pl.col(match).alias(name) for name, match in matches.items() if name in table.manifest.features),
+        *(column for column in features if column.meta.output_name() in table.manifest.features),
     )
     flows = pl.concat([table.flows, test_flows], how="diagonal")
     test_files = [file.name for file in manifest.files[len(table.manifest.files) :]]
@@ -35,9 +35,13 @@ def with_test_set(table: FlowTable, test: FlowTable, protocol: Protocol) -> tupl
     )
 
 
-def training_hash(manifest: Manifest) -> str:
-    """The hash of the dataset that the training flows come from, joined or not."""
-    return manifest.hash.partition(HASH_JOINT)[0]
+def is_joined(manifest: Manifest) -> bool:
+    return HASH_JOINT in manifest.hash
+
+
+def dataset_hashes(manifest: Manifest) -> list[str]:
+    """That of the dataset which the training flows come from, then that of any test dataset."""
+    return manifest.hash.split(HASH_JOINT)
 
 
 def _joined(first: Manifest, second: Manifest) -> Manifest:

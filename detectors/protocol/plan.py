@@ -15,6 +15,7 @@ from detectors.flows.table import FlowTable
 from detectors.protocol.caveats import find_caveats
 from detectors.protocol.cutting import Part, Shares, shuffled
 from detectors.protocol.features import FeatureSet, choose_features
+from detectors.protocol.given import is_joined
 from detectors.protocol.labels import Grouping, group_labels
 from detectors.protocol.options import Protocol
 from detectors.protocol.splits import CLASS, FEATURE_HASH, FINE_LABEL, Split, Splitter, count_by_part
@@ -38,6 +39,7 @@ class Plan:
     parts: Integers
     beyond_cap: Mask
     """Training flows that the cap per class keeps as context only."""
+    seen_at_test: Mask
     summary: PlanSummary
 
 
@@ -65,19 +67,24 @@ def plan_for(table: FlowTable, protocol: Protocol) -> Plan:
     beyond_cap = _beyond_cap(labels, parts, protocol.max_training_flows_per_class)
     judged_parts = np.where(beyond_cap, Part.CONTEXT, parts).astype(np.int8)
     summary = _summarise(labels, judged_parts, seen, split, grouping, features, manifest)
+    summary.held_out = protocol.hold_out
+    seen_at_test = parts != Part.REMOVED
+    if is_joined(manifest):
+        # A second dataset is another capture, though its times and addresses may overlap the first's.
+        seen_at_test[flows.filter(~pl.col(FILE).is_in(_test_files(protocol, manifest)))[_ROW]] = False
     if manifest.has_time:
-        summary.benign_flows_per_hour = benign_per_hour(
-            labelled[TIME], (labelled[CLASS] < len(grouping.benign)).to_numpy()
-        )
+        capture = labelled.filter(seen_at_test[labelled[_ROW]])
+        is_benign = (capture[CLASS] < len(grouping.benign)).to_numpy()
+        summary.benign_flows_per_hour = benign_per_hour(capture[TIME], is_benign)
     summary.findings = find_caveats(manifest, protocol, summary, int((split.parts == Part.CONTEXT).sum()))
-    return Plan(protocol, features, order, labels, parts, beyond_cap, summary)
+    return Plan(protocol, features, order, labels, parts, beyond_cap, seen_at_test, summary)
 
 
 def clock(manifest: Manifest, protocol: Protocol) -> pl.Expr:
     """Each flow's time. Rows that are only declared to be in order count as one a second."""
     if manifest.has_time or not protocol.rows_in_order:
         return pl.col(TIME)
-    if any(finding.code == "sorted_by_label" for finding in manifest.findings):
+    if manifest.is_sorted_by_label:
         raise UnsuitableError(
             "These rows cannot be in capture order: the audit found them sorted by label, "
             "so a flow's neighbours would give its class away."
@@ -147,7 +154,11 @@ def _split(flows: pl.DataFrame, protocol: Protocol, grouping: Grouping, manifest
         "hosts": splitter.hosts,
         "given": lambda: splitter.given(_test_files(protocol, manifest)),
     }
-    return rules[protocol.split]()
+    split = rules[protocol.split]()
+    _check_usable(
+        count_by_part(flows[CLASS].to_numpy(), split.parts, len(grouping.classes)), split, grouping.classes
+    )
+    return split
 
 
 def _beyond_cap(labels: Integers, parts: Integers, cap: int | None) -> Mask:
@@ -170,7 +181,6 @@ def _summarise(
     manifest: Manifest,
 ) -> PlanSummary:
     counts = count_by_part(labels, parts, len(grouping.classes))
-    _check_usable(counts, split, grouping.classes)
     digest = hashlib.sha256(json.dumps(grouping.classes).encode() + labels.tobytes() + parts.tobytes())
     trained_on = pl.Series(seen[parts == Part.TRAIN]).implode()
     return PlanSummary(

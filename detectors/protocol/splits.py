@@ -53,18 +53,26 @@ class Splitter:
 
     def time(self) -> Split:
         timed = self._timed_count("time")
-        parts = cut(np.ones(timed, int), self.shares)
-        return Split("time", self._without_untimed(parts), "The earliest flows train, the latest test.")
+        # A flow of unknown time is neither early nor late, so it goes into no part.
+        parts = np.full(self.flows.height, Part.CONTEXT, np.int8)
+        parts[:timed] = cut(np.ones(timed, int), self.shares)
+        return Split("time", parts, "The earliest flows train, the latest test.")
 
     def class_time(self) -> Split:
-        timed = self._timed_count("class-time")
-        labels = self.flows[FINE_LABEL].to_numpy()[:timed]
-        parts = cut_each(labels, np.ones(timed, int), np.arange(timed), self.shares)
+        self._timed_count("class-time")
+        # A label that has no times at all is one long tie, and so keeps its file order.
+        has_place = self.flows.select(
+            pl.col(TIME).is_not_null() | pl.col(TIME).is_null().all().over(FINE_LABEL)
+        )
+        placed = np.flatnonzero(has_place.to_series())
+        labels, count = self.flows[FINE_LABEL].to_numpy()[placed], len(placed)
+        parts = np.full(self.flows.height, Part.CONTEXT, np.int8)
+        parts[placed] = cut_each(labels, np.ones(count, int), np.arange(count), self.shares)
         reason = (
             "Within each label the earliest flows train and the latest test, "
             "so training and test share attack episodes."
         )
-        return Split("class-time", self._without_untimed(parts), reason)
+        return Split("class-time", parts, reason)
 
     def grouped(self) -> Split:
         groups, labels = self.flows[FEATURE_HASH].to_numpy(), self.flows[FINE_LABEL].to_numpy()
@@ -100,7 +108,7 @@ class Splitter:
         is_test = self.flows[FILE].is_in(test_files).to_numpy()
         if is_test.all():
             raise UnsuitableError("Every labelled flow is in a test file, so nothing is left to train on.")
-        shares = Shares(self.shares.validation / (1 - self.shares.test), 0)
+        shares = Shares(self.shares.validation, 0)
         rest = Splitter(self.flows.filter(~is_test), self.classes, shares).auto()
         parts = np.full(len(is_test), Part.TEST, np.int8)
         parts[~is_test] = rest.parts
@@ -112,14 +120,11 @@ class Splitter:
             raise UnsuitableError(f"The `{kind}` split needs an order, and {NO_ORDER}")
         return count
 
-    def _without_untimed(self, timed_parts: Integers) -> Integers:
-        """A flow of unknown time is neither early nor late, so it goes into no part."""
-        return np.pad(timed_parts, (0, self.flows.height - len(timed_parts)), constant_values=Part.CONTEXT)
-
     def _classes_missing_from_a_part(self, parts: Integers) -> list[str]:
         counts = count_by_part(self.flows[CLASS].to_numpy(), parts, len(self.classes))
+        sizes = np.bincount(self.flows[CLASS], minlength=len(self.classes))
         wanted = counts if self.shares.test else counts[:, : Part.TEST]
-        missing = (counts.sum(axis=1) >= MEASURABLE_FLOWS) & (wanted == 0).any(axis=1)
+        missing = (sizes >= MEASURABLE_FLOWS) & (wanted == 0).any(axis=1)
         return [self.classes[index] for index in np.flatnonzero(missing)]
 
 

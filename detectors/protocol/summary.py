@@ -36,5 +36,7 @@ class PlanSummary(BaseModel):
     """The share of test flows whose features are exactly those of a training flow. Null in a scoring."""
     benign_flows_per_hour: float | None
     """Over the hours in which the capture was running, where it has times."""
+    held_out: str | None = None
+    """A class whose flows are predicted, but count only towards `unseen`."""
     findings: list[Finding]
     synthetic: Literal["no", "partly", "yes"]

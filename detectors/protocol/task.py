@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from detectors.arrays import Integers, Mask
 from detectors.flows.columns import DESTINATION, DESTINATION_PORT, PROTOCOL, SOURCE, SOURCE_PORT
@@ -36,7 +37,9 @@ def fit_encoder(table: FlowTable, plan: Plan, scaling: Scaling) -> Encoder:
 def stages_for(table: FlowTable, plan: Plan, encoder: Encoder, classes: list[str]) -> Stages:
     """Labels are positions in `classes`. Validation flows of any other class are context only."""
     features = encoder.encode(table)
+    # Ties keep file order, which must not become context where it follows the label.
     time = clock(table.manifest, plan.protocol)
+    time = pl.when(not table.manifest.is_sorted_by_label).then(time)
     keys = table.flows.select(time, SOURCE, DESTINATION, SOURCE_PORT, DESTINATION_PORT, PROTOCOL).collect()
     labels = renumbered(plan.labels, plan.summary.classes, classes)
 
@@ -49,7 +52,7 @@ def stages_for(table: FlowTable, plan: Plan, encoder: Encoder, classes: list[str
     return Stages(
         train=stage(train, train & ~plan.beyond_cap),
         validation=stage(train | validation, validation & (labels != NO_CLASS)),
-        test=stage(plan.parts != Part.REMOVED, test).with_labels(None),
+        test=stage(plan.seen_at_test, test).with_labels(None),
     )
 
 

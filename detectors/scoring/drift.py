@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from detectors.flows.table import FlowTable
 from detectors.protocol.encoding import MOST_CATEGORIES, Encoder
-from detectors.protocol.features import match_features
+from detectors.protocol.features import feature_columns
 
 NOTABLE_SHARE = 0.01
 
@@ -22,8 +22,8 @@ class Drift(BaseModel):
 
 def find_drift(encoder: Encoder, table: FlowTable) -> list[Drift]:
     """The worst first."""
-    checks = list(_checks(encoder, match_features(encoder.features, table.manifest)))
-    shares = table.flows.select(
+    checks = list(_checks(encoder))
+    shares = table.flows.select(feature_columns(encoder.features, table.manifest)).select(
         is_odd.fill_null(False).mean().alias(str(at)) for at, (*_, is_odd) in enumerate(checks)
     )
     found = [
@@ -37,10 +37,10 @@ def find_drift(encoder: Encoder, table: FlowTable) -> list[Drift]:
 
 
 def _checks(
-    encoder: Encoder, names: dict[str, str]
+    encoder: Encoder,
 ) -> Iterator[tuple[str, Literal["range", "missing", "category"], str, pl.Expr]]:
     for feature, usual in encoder.ranges.items():
-        column = pl.col(names[feature])
+        column = pl.col(feature)
         if usual.low is not None and usual.high is not None:
             # "Far" is by more than the range's own width.
             width = usual.high - usual.low
@@ -50,5 +50,5 @@ def _checks(
             yield feature, "missing", "lack it, as no training flow did", column.is_null()
     for feature, known in encoder.vocabularies.items():
         rare = " often" if len(known) == MOST_CATEGORIES else ""
-        is_new = ~pl.col(names[feature]).fill_null("").is_in(known)
+        is_new = ~pl.col(feature).fill_null("").is_in(known)
         yield feature, "category", f"have a value that training did not{rare} have", is_new

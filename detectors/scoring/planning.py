@@ -48,7 +48,8 @@ def check_fit(card: ModelCard, manifest: Manifest) -> None:
 def plan_scoring(card: ModelCard, table: FlowTable) -> ScoringPlan:
     manifest = table.manifest
     check_fit(card, manifest)
-    protocol = Protocol(features=card.protocol.features, rows_in_order=card.protocol.rows_in_order)
+    in_order = card.protocol.rows_in_order and not manifest.is_sorted_by_label
+    protocol = Protocol(features=card.protocol.features, rows_in_order=in_order)
     # Flows that it has learned from would flatter a model, so its own dataset counts as unlabelled.
     is_own = manifest.hash in card.trained_on
     class_of = {} if is_own else _class_of(card, manifest)
@@ -67,9 +68,18 @@ def plan_scoring(card: ModelCard, table: FlowTable) -> ScoringPlan:
     if manifest.has_time:
         is_benign = (labels != NO_CLASS) & (labels < len(grouping.benign))
         summary.benign_flows_per_hour = benign_per_hour(flows[TIME][order], is_benign[order])
-    parts, uncapped = np.full(len(labels), Part.TEST, np.int8), np.zeros(len(labels), bool)
-    features = card.encoder.features
-    return ScoringPlan(protocol, features, order, labels, parts, uncapped, summary, flows["truth"], unseen)
+    return ScoringPlan(
+        protocol=protocol,
+        features=card.encoder.features,
+        order=order,
+        labels=labels,
+        parts=np.full(len(labels), Part.TEST, np.int8),
+        beyond_cap=np.zeros(len(labels), bool),
+        seen_at_test=np.ones(len(labels), bool),
+        summary=summary,
+        truth=flows["truth"],
+        unseen=unseen,
+    )
 
 
 def _class_of(card: ModelCard, manifest: Manifest) -> dict[str, str]:

@@ -15,7 +15,12 @@ from detectors.arrays import Floats
 from detectors.evaluation.metrics import attack_score
 from detectors.evaluation.predictions import probability_columns
 from detectors.evaluation.report import RunReport, Seconds
-from detectors.evaluation.thresholds import DEFAULT_FALSE_POSITIVE_RATE, Threshold, threshold_for
+from detectors.evaluation.thresholds import (
+    DEFAULT_FALSE_POSITIVE_RATE,
+    Threshold,
+    describe_threshold,
+    threshold_for,
+)
 from detectors.evaluation.verdicts import Verdicts
 from detectors.flows import columns
 from detectors.flows.importing import import_flows
@@ -79,7 +84,10 @@ def score_table(
         hosts=alerts_by_host(scored),
         timeline=timeline(scored),
         drift=find_drift(card.encoder, table),
-        notes=[*(finding.message for finding in plan.summary.findings), *filter(None, [threshold.caveat])],
+        notes=[
+            *(finding.message for finding in plan.summary.findings),
+            *describe_threshold(threshold, card.thresholds),
+        ],
     )
     if not plan.is_labelled:
         return Scored(scored, summary, None, None)

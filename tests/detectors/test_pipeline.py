@@ -77,7 +77,9 @@ def test_a_report_says_how_much_of_a_held_out_family_was_flagged():
         .alias(LABEL)
     )
     # Three of the worms have a flood's features, and one a benign flow's.
-    assert run(flows, "xgboost", hold_out="Worm").report.unseen == {"Worm": 0.75}
+    report = run(flows, "xgboost", hold_out="Worm").report
+    assert report.unseen == {"Worm": 0.75}
+    assert (report.per_class["Worm"].support, report.per_class["Flood"].precision) == (0, 1)
 
 
 def test_the_host_lookup_joins_only_where_there_are_hosts():

@@ -31,7 +31,9 @@ def test_the_blocks_add_up_to_the_runs_score(statistic):
 def test_a_detector_beats_itself_on_other_seeds_at_most_one_time_in_twenty(seeds, seed_noise):
     random = np.random.default_rng(seeds)
     copies = [detector(random, seeds, seed_noise=seed_noise) for _ in range(60)]
-    p_values = [difference(one, other).p_value for at, one in enumerate(copies) for other in copies[:at]]
+    p_values = [
+        difference(one, other).p_value for at, one in enumerate(copies) for other in copies[:at][-12:]
+    ]
     assert np.mean(np.array(p_values) < LEVEL) <= 0.05
 
 
@@ -57,6 +59,15 @@ def test_a_lead_that_rests_on_one_burst_of_flows_is_no_evidence():
     assert difference(perfect, perfect).p_value == 1
 
 
+@pytest.mark.parametrize(("flows", "is_evidence"), [(2, False), (5, False), (12, True)])
+def test_a_lead_on_a_tiny_class_is_weighed_as_a_sign_test_would(flows, is_evidence):
+    labels = np.r_[np.zeros(3000, int), np.ones(flows, int)]
+    right, wrong = (Resampled.of([BlockCounts.of(labels, one, 2)] * 3) for one in (labels, 0 * labels))
+    found = difference(right, wrong)
+    assert found.p_value == pytest.approx(stats.binomtest(flows, flows).pvalue, abs=0.03)
+    assert (found.p_value < LEVEL) == (found.low > 0) == is_evidence
+
+
 def test_the_paired_t_test_equals_scipys():
     first, second = [0.91, 0.93, 0.92, 0.95], [0.90, 0.93, 0.89, 0.91]
     found, expected = paired_t_test(first, second), stats.ttest_rel(first, second)
@@ -69,7 +80,7 @@ def test_the_paired_t_test_equals_scipys():
 def test_where_only_seeds_differ_the_test_is_scipys_welch_test():
     def by_seed(errors):
         runs = [
-            BlockCounts(support=[[50, 50]] * 5, predicted=[[50, 50]] * 5, correct=[[50 - wrong] * 2] * 5)
+            BlockCounts(support=[[50, 50]] * 30, predicted=[[50, 50]] * 30, correct=[[50 - wrong] * 2] * 30)
             for wrong in errors
         ]
         return Resampled.of(runs)

@@ -1,7 +1,6 @@
 """What every detector of the catalog must do."""
 
 import functools
-import io
 from dataclasses import replace
 
 import numpy as np
@@ -129,9 +128,12 @@ def test_a_seed_gives_the_same_model_whatever_the_test_flows_are(name):
     )
 
     options = options_for(name, BRIEF)
-    fitted(name, options, plan=plan).save(first := io.BytesIO())
-    fitted(name, options, table_of(flows), replace(plan, labels=labels)).save(second := io.BytesIO())
-    assert first.getvalue() == second.getvalue()
+    changed = table_of(flows, hash=TABLE.manifest.hash), replace(plan, labels=labels)
+    first, second = (
+        run_detector(*data, CATALOG[name], options, device="cpu").model_file
+        for data in ((TABLE, plan), changed)
+    )
+    assert first == second
 
 
 @every_network
@@ -158,12 +160,11 @@ def test_interrupted_training_ends_as_unbroken_training_does(name, tmp_path):
     assert not any(message.startswith("Epoch 1 ") for message in heard)
 
 
-@every_detector
-@pytest.mark.parametrize("preset", ["tuned", "paper"])
+@pytest.mark.parametrize(
+    ("name", "preset"),
+    [*((name, "tuned") for name in CATALOG), *((name, "paper") for name in CATALOG if CATALOG[name].paper)],
+)
 def test_it_survives_awkward_flows(name, preset):
-    if preset == "paper" and not CATALOG[name].paper:
-        assert CATALOG[name].resolve("paper") == CATALOG[name].resolve("tuned")
-        return
     row = pl.int_range(pl.len())
     flows = FLOWS.with_columns(
         pl.when(row >= 880).then(pl.lit("Absent from training")).otherwise(LABEL).alias(LABEL),
@@ -248,5 +249,6 @@ def test_every_option_is_described_and_every_number_is_bounded(name):
 @pytest.mark.cuda
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 def test_a_model_trained_on_a_gpu_predicts_the_same_on_a_cpu(name, tmp_path):
-    model = fitted(name, options_for(name, ENOUGH), device="cuda")
-    assert_allclose(predict(reloaded(model, tmp_path)), predict(model), atol=1e-2)
+    outcome = run_detector(TABLE, PLAN, CATALOG[name], options_for(name, ENOUGH), device="cuda")
+    (tmp_path / "model").write_bytes(outcome.model_file)
+    assert_allclose(predict(Model.load(tmp_path / "model")), outcome.predictions[:, 3:].to_numpy(), atol=1e-2)

@@ -122,6 +122,13 @@ def test_flows_without_a_time_or_a_label_move_no_other_flow():
     assert any(finding.message.startswith("40 flows have no usable time") for finding in summary.findings)
 
 
+def test_a_label_with_no_times_at_all_is_split_in_file_order():
+    parted, summary = split(easy_flows().with_columns(pl.when(pl.col(LABEL) != "Scan").then(TIME)))
+    assert summary.split.kind == "class-time"
+    assert dict(summary.counts["Scan"]) == {"train": 126, "validation": 18, "test": 36}
+    assert parted.filter(pl.col(LABEL) == "Scan")["part"].is_sorted()
+
+
 def test_hosts_is_refused_where_a_class_has_too_few():
     flows = easy_flows().with_columns(
         pl.when(pl.col(LABEL) != "Scan").then(SOURCE).otherwise(pl.lit("scanner"))
@@ -134,7 +141,7 @@ def test_given_tests_on_the_named_files_and_validates_on_the_others():
     flows = easy_flows().with_columns((pl.int_range(pl.len()) % 3).alias(FILE))
     parted, summary = split(flows, "given", test_files=["1.csv"])
     assert (parted["part"] == Part.TEST).equals(parted[FILE] == 1, check_names=False)
-    assert (summary.split.train, summary.split.validation) == (525, 75)
+    assert (summary.split.train, summary.split.validation) == (540, 60)
 
 
 @pytest.mark.parametrize(

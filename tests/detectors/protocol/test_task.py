@@ -3,9 +3,11 @@ import polars as pl
 import pytest
 
 from detectors.flows.columns import LABEL, SOURCE, TIME
+from detectors.flows.manifest import Finding
 from detectors.protocol.cutting import Part
 from detectors.protocol.encoding import UNSEEN, Encoder
 from detectors.protocol.features import FeatureSet
+from detectors.protocol.given import with_test_set
 from detectors.protocol.options import Protocol
 from detectors.protocol.plan import plan_for
 from detectors.protocol.scaling import Scaler
@@ -29,6 +31,22 @@ def test_each_stage_sees_its_own_flows_in_time_order_and_the_test_has_no_labels(
         assert np.allclose(stage.numeric(stage.judged)[:, 0], flows["duration"][stage.rows[stage.judged]])
     with pytest.raises(LookupError):
         _ = stages.test.labels
+
+
+def test_a_second_dataset_is_tested_without_the_first_as_context():
+    table, protocol = with_test_set(table_of(easy_flows()), table_of(easy_flows(300, seed=1)), Protocol())
+    plan = plan_for(table, protocol)
+    stages = stages_for(table, plan, fit_encoder(table, plan, "none"), learned_classes(plan))
+    assert stages.test.rows.tolist() == list(range(900, 1200))
+    assert plan.summary.benign_flows_per_hour == pytest.approx(180, rel=0.02)
+
+
+def test_rows_that_are_sorted_by_label_give_no_context_even_with_times():
+    flows = easy_flows().sort(LABEL).with_columns(pl.col(TIME).dt.truncate("1d"))
+    table = table_of(flows, findings=[Finding(code="sorted_by_label", message="")])
+    plan = plan_for(table, Protocol())
+    stages = stages_for(table, plan, fit_encoder(table, plan, "none"), learned_classes(plan))
+    assert stages.test.groups([SOURCE]).tolist() == list(range(900))
 
 
 def test_flows_of_unknown_time_are_alone_in_their_group_and_window():

@@ -14,10 +14,12 @@ OTHER = easy_flows(seed=1)
 BARELY = {"epochs": 1, "steps_per_epoch": 1, "learning_rate": 1e-6}
 
 
-def run(flows, parent, **changes):
+def run(flows, parent, hold_out=None, **changes):
     table, spec = table_of(flows), CATALOG["mlp"]
     options = spec.resolve(changes=BARELY | changes)
-    return run_detector(table, plan_for(table, Protocol()), spec, options, device="cpu", parent=parent)
+    return run_detector(
+        table, plan_for(table, Protocol(hold_out=hold_out)), spec, options, device="cpu", parent=parent
+    )
 
 
 def test_a_child_starts_from_what_its_parent_learned(model_file, tmp_path):
@@ -40,6 +42,7 @@ def test_the_new_dataset_may_lack_a_class(model_file):
     [
         (easy_flows(3000), {}, "already learned from this dataset"),
         (OTHER, {"scaling": "standard"}, "scaling cannot change"),
+        (OTHER, {"hold_out": "Scan"}, "may have learned it already"),
         (OTHER.drop("noise"), {}, "lacks the features noise"),
         (OTHER.with_columns(pl.col(LABEL).replace("Scan", "Worm")), {}, "no output for Worm"),
     ],

@@ -5,8 +5,9 @@ import polars as pl
 import pytest
 
 from detectors.errors import UnsuitableError
-from detectors.evaluation.thresholds import set_thresholds, threshold_for
+from detectors.evaluation.thresholds import describe_threshold, set_thresholds, threshold_for
 from detectors.flows.columns import LABEL, SOURCE, TIME
+from detectors.flows.manifest import Finding
 from detectors.protocol.features import FeatureSet, match_features
 from detectors.scoring.alerts import ranked_alerts
 from detectors.scoring.evidence import explain_flow
@@ -75,11 +76,27 @@ def test_a_model_is_not_judged_on_the_dataset_that_it_learned_from(score):
 
 def test_a_threshold_lets_through_at_most_its_share_of_benign_validation_flows():
     scores = np.random.default_rng(0).random(2500)
-    thresholds = set_thresholds(scores)
+    thresholds = set_thresholds(np.r_[scores, 1, 0.95], np.arange(2502) >= 2500)
     assert [(scores > threshold.score).sum() for threshold in thresholds] == [0, 0, 2, 7, 25, 75, 250]
-    assert [bool(threshold.caveat) for threshold in thresholds[:3]] == [True, True, False]
+    assert list(describe_threshold(thresholds[2], thresholds)) == [
+        "On validation flows, this threshold flagged 50.0% of the attacks and 0.08% of the benign flows.",
+        "A false-positive rate of 10.00% would flag 100.0% of those attacks.",
+    ]
+    assert "too few" in list(describe_threshold(thresholds[0], thresholds))[-1]
     with pytest.raises(UnsuitableError, match="must be one of"):
         threshold_for(thresholds, 0.5)
+
+
+def test_one_mislabelled_validation_flow_cannot_silence_a_model():
+    scores = np.r_[np.zeros(99), np.ones(51)]
+    threshold = threshold_for(set_thresholds(scores, np.arange(150) >= 100), 0.001)
+    assert (threshold.attacks_flagged, threshold.benign_flagged) == (1, 0.01)
+
+
+def test_a_categorical_column_may_be_empty(model_file):
+    empty = Finding(code="constant_columns", message="", columns=["state"])
+    table = table_of(OTHER.with_columns(state=pl.lit(None, pl.Float64)), findings=[empty])
+    assert [drift.feature for drift in score_table(Model.load(model_file), table).summary.drift] == ["state"]
 
 
 def test_missing_columns_are_refused_by_name_and_other_spellings_are_found(score):
