@@ -12,13 +12,14 @@ from detectors.errors import BadFileError
 from detectors.flows import columns
 from detectors.flows.clock import settle_clock
 from detectors.flows.formats.declaration import Sum
-from detectors.flows.labels import Labels, settle_labels
+from detectors.flows.labels import LabelColumn, Labels, settle_labels
 from detectors.flows.limits import Limits
 from detectors.flows.manifest import SourceFile, Synthetic
 from detectors.flows.notes import reading_notes
 from detectors.flows.plan import Plan
 from detectors.flows.reading.sources import Input
 from detectors.flows.roles import Preview, Proposal, RoleChoices, RolesNeededError, UnclearRoleError
+from detectors.flows.second_labels import find_second_labels
 from detectors.flows.selection import FlowFile, select_files
 from detectors.flows.staging import Stager
 from detectors.flows.table import FlowTable
@@ -54,8 +55,10 @@ def import_flows(
         with _asking(plan, preview):
             plan.find_label()
             sources = _stage_files(flow_files, stager, report)
-            plan.kinds |= dict.fromkeys(plan.undecided, "numeric")
             labels = _settle_labels(plan, stager, limits)
+            second_labels = find_second_labels(stager.scan(), plan.proposed_features, labels.fine)
+            plan.kinds |= dict.fromkeys(second_labels, "ignored")
+            plan.kinds |= dict.fromkeys(plan.undecided, "numeric")
             clock = settle_clock(stager.scan(), flow_files, plan.choices.date_order)
 
         report(READING_SHARE, "Writing and auditing the table")
@@ -120,10 +123,9 @@ def _settle_labels(plan: Plan, stager: Stager, limits: Limits) -> Labels:
     key = plan.roles.get("label")
     if key is None:
         return Labels({}, {}, [])
-    is_flag = key == plan.format.flag
-    return settle_labels(
-        stager.tally.labels, plan.names[key], plan.format, is_flag, plan.choices.benign, limits
-    )
+    tally = stager.tally
+    column = LabelColumn(plan.names[key], tally.labels, plan.label_is_flag, tally.has_benign_flags)
+    return settle_labels(column, plan.format, plan.choices.benign, limits)
 
 
 def _identity(files: list[FlowFile], labels: Labels, used: RoleChoices) -> str:

@@ -8,7 +8,7 @@ from detectors.errors import BadFileError
 from detectors.flows.columns import BENIGN
 from detectors.flows.formats.declaration import Format
 from detectors.flows.limits import Limits
-from detectors.flows.names import column_key, words_of
+from detectors.flows.names import column_key
 from detectors.flows.roles import UnclearRoleError
 from detectors.flows.wording import listed, quoted
 
@@ -17,9 +17,23 @@ BLANK = ""
 ATTACK = "Attack"
 BENIGN_WORDS = {"benign", "normal", "legitimate", "legit", "benigntraffic", "normaltraffic", "nonattack"}
 FLAG_VALUES = {"0": BENIGN, "false": BENIGN, "no": BENIGN, "1": ATTACK, "true": ATTACK, "yes": ATTACK}
-FLAG_WORDS = {"attack", "malicious", "anomaly", "anomalous", "intrusion", "malware"}
+FLAG_NAME = re.compile(
+    "(is|has)?(attack|malicious|anomaly|anomalous|intrusion|malware)(flag|label|detected)?"
+)
+"""Under such a name 1 means an attack, which is not so for `attack_type` or `no_attack`."""
 UNDECODED = "\ufffd"
 LONGEST_LABEL = 200
+
+
+@dataclass(frozen=True)
+class LabelColumn:
+    name: str
+    counts: Mapping[str, int]
+    """The flows per label as written."""
+    is_flag: bool
+    """Whether the column should only say benign or attack."""
+    has_benign_flags: bool
+    """Whether a flag beside it calls some flows benign."""
 
 
 @dataclass(frozen=True)
@@ -34,17 +48,10 @@ def is_benign_word(label: str) -> bool:
     return column_key(label) in BENIGN_WORDS
 
 
-def settle_labels(
-    counts: Mapping[str, int],
-    column: str,
-    known: Format,
-    is_flag: bool,
-    chosen: list[str] | None,
-    limits: Limits,
-) -> Labels:
-    """`counts` are the flows per label as written, and `is_flag` says that 1 means an attack."""
+def settle_labels(found: LabelColumn, known: Format, chosen: list[str] | None, limits: Limits) -> Labels:
+    column, counts = found.name, found.counts
     written = sorted(counts, key=lambda label: (-counts[label], label))
-    is_flag = (is_flag or bool(FLAG_WORDS & set(words_of(column)))) and _reads_as_flag(written, chosen or [])
+    is_flag = found.is_flag and _reads_as_flag(written, chosen or [])
     recognised = {label: _recognise(label, known, is_flag) for label in written if label != BLANK}
     fine: dict[str, str | None] = {BLANK: None}
     spellings: dict[str, str] = {}
@@ -63,7 +70,10 @@ def settle_labels(
     families = {name: known.families.get(name, name) for name in fine.values() if name}
     if len(families) > limits.classes:
         raise too_many_classes(column, limits)
-    if chosen != [] and BENIGN not in families.values() and not all(recognised.values()):
+    # A format that takes any word for a class would take "clean" for an attack.
+    is_own_column = column_key(column) != known.roles.get("label")
+    expects_benign = found.has_benign_flags or (is_own_column and len(families) > 1)
+    if chosen != [] and BENIGN not in families.values() and (expects_benign or not all(recognised.values())):
         raise _ask_benign("It is not clear which flows are benign.", column, written)
     return Labels(fine, families, _benign_as_written(fine, known) if chosen is None else chosen)
 

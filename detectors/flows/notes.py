@@ -33,12 +33,13 @@ def reading_notes(
 
 
 def _proposed_roles(plan: Plan) -> Iterator[Finding]:
+    known = plan.format
+    expected = set() if known is GENERIC else {*known.ignored, *known.roles.values(), known.flag}
     roles = [
         f"{quoted(plan.names[key])} is the {role.replace('_', ' ')}"
         for role in SINGLE_ROLES
-        if plan.format is GENERIC and (key := plan.roles.get(role)) and getattr(plan.choices, role) is None
+        if (key := plan.roles.get(role)) and key not in expected and getattr(plan.choices, role) is None
     ]
-    expected = {*plan.format.ignored, *plan.format.roles.values(), plan.format.flag}
     ignored = [plan.names[key] for key in plan.keys_of("ignored") if key not in expected]
     ignored = [name for name in ignored if name not in plan.choices.ignored]
     if ignored:

@@ -9,9 +9,11 @@ from detectors.errors import BadFileError
 from detectors.flows.cells.text import tidy
 from detectors.flows.formats.declaration import Portable
 from detectors.flows.formats.generic import GENERIC
+from detectors.flows.labels import FLAG_NAME
 from detectors.flows.limits import Limits
 from detectors.flows.names import column_key
 from detectors.flows.proposing import (
+    LABEL_NAME,
     Kind,
     counts_rows_or_time,
     identifies_flows,
@@ -44,17 +46,23 @@ class Plan:
                 f"The files have {len(self.names):,} columns, and the limit is {limits.columns:,}."
             )
         self.values = {key: _first_values(key, files) for key in self.names}
+        self._unknown = self._unknown_columns()
         self.roles = self._find_roles()
+        self._declared = self._declared_kinds()
         self.kinds = self._find_kinds()
 
     def find_label(self) -> None:
         """Apart from the rest, since it may end in a question that shows the other roles."""
-        if self.format is GENERIC and self.choices.label is None:
-            taken = {*self.roles.values(), *self._chosen_kinds()}
-            free = {key: name for key, name in self.names.items() if key not in taken}
-            if label := propose_label(free, self.values):
-                self.roles["label"] = label
-                self.kinds.pop(label, None)
+        if self.choices.label is not None or "label" in self._recognised:
+            return
+        taken = {*self.roles.values(), *self._chosen_kinds(), *self.format.ignored}
+        free = {key: name for key, name in self.names.items() if key not in taken}
+        if self.format is not GENERIC:
+            # Its label may have been renamed, but its own columns are none.
+            free = {key: name for key, name in free.items() if LABEL_NAME.fullmatch(key)}
+        if label := propose_label(free, self.values):
+            self.roles["label"] = label
+            self.kinds.pop(label, None)
 
     def settle_kind(self, key: str, values: pl.Series) -> None:
         """For a column whose first filled cells come later in the files."""
@@ -66,6 +74,18 @@ class Plan:
     @property
     def undecided(self) -> list[str]:
         return [key for key in self.names if key not in self.kinds and key not in self.roles.values()]
+
+    @property
+    def proposed_features(self) -> list[str]:
+        """Those that neither the format nor the user vouches for."""
+        unvouched = self._unknown - self._declared.keys()
+        return [key for key in self.keys_of("numeric") + self.keys_of("categorical") if key in unvouched]
+
+    @property
+    def label_is_flag(self) -> bool:
+        key = self.roles["label"]
+        holds_classes = key == self.format.roles.get("label")
+        return key == self.format.flag or (not holds_classes and FLAG_NAME.fullmatch(key) is not None)
 
     @property
     def portable(self) -> Portable | None:
@@ -89,6 +109,16 @@ class Plan:
             raise BadFileError(f"There is no column {quoted(name)}. The columns are {columns}.")
         return self._keys[column_key(name)]
 
+    def _unknown_columns(self) -> set[str]:
+        """People add columns to a known format before its first, or after its label."""
+        keys, known = list(self.names), self.format
+        if known is GENERIC:
+            return set(keys)
+        declared = {*known.signature, *known.roles.values(), *known.categorical, known.flag}
+        places = [place for place, key in enumerate(keys) if key in declared]
+        label = next((place for place, key in enumerate(keys) if LABEL_NAME.fullmatch(key)), len(keys))
+        return {*keys[: places[0]], *keys[max(places[-1], label) + 1 :]}
+
     def _recognised_roles(self) -> dict[str, str]:
         roles = {role: key for role, key in self.format.roles.items() if key in self.names}
         if "label" not in roles and self.format.flag in self.names:
@@ -109,28 +139,32 @@ class Plan:
     def _chosen_kinds(self) -> dict[str, Kind]:
         return {self._key(name): kind for kind in KINDS for name in getattr(self.choices, kind)}
 
-    def _find_kinds(self) -> dict[str, Kind]:
+    def _declared_kinds(self) -> dict[str, Kind]:
         # A column that has lost its role, such as the former label, must not slip in as a feature.
         ignored = [*self.format.ignored, *self._recognised.values(), self.format.flag or ""]
         declared: dict[str, Kind] = dict.fromkeys(self.format.categorical, "categorical")
         if self.format.portable:
             declared |= dict.fromkeys(_columns_of(self.format.portable), "numeric")
         declared |= dict.fromkeys(ignored, "ignored")
-        declared |= self._chosen_kinds()
+        return declared | self._chosen_kinds()
+
+    def _find_kinds(self) -> dict[str, Kind]:
         kinds = {}
         for key, values in self.values.items():
-            kind = declared.get(key) or self._propose_kind(key, values)
-            is_clear = key in declared or values.len() or identifies_flows(self.names[key])
+            kind = self._declared.get(key) or self._propose_kind(key, values)
+            is_clear = key in self._declared or values.len() or identifies_flows(self.names[key])
             if is_clear and key not in self.roles.values():
                 kinds[key] = kind
         return kinds
 
     def _propose_kind(self, key: str, values: pl.Series) -> Kind:
         kind = propose_kind(self.names[key], values)
-        if self.format is not GENERIC:
+        if kind == "categorical" and self.format is not GENERIC:
             # Text that someone has added to a known format is more often a verdict than a measurement.
-            return "ignored" if kind == "categorical" else kind
-        return "ignored" if kind == "numeric" and counts_rows_or_time(values) else kind
+            return "ignored"
+        return (
+            "ignored" if kind == "numeric" and key in self._unknown and counts_rows_or_time(values) else kind
+        )
 
 
 def _columns_of(portable: Portable) -> set[str]:

@@ -29,17 +29,28 @@ ID_NAME = re.compile(
     r"|dataset|file(name)?|sourcefile|scenario|split|fold|difficulty(level)?"
 )
 ENDPOINT_NAME = re.compile(
-    r"(src|source|dst|dest|destination)(ip|addr|address|mac|port)(int|num|number|no|enc|encoded|\d)?|port(no|num|number)"
+    r"((src|source|dst|dest|destination)(ip|addr|address|mac|port)|(ip|addr|port)(src|source|dst|dest))"
+    r"(int|num|number|no|enc|encoded|octet)?\d?|port(no|num|number)|.*(servername|domainname)"
 )
+R_ROW_NAMES = re.compile(r"X(\.\d)?|\.\.\.\d")
+"""What R calls the nameless index column of a file that it has read."""
 TIME_NAME = re.compile(
-    r".*(timestamp|datetime).*|[sl]?time|ts|te|date|day|weekday|hour|minute|month|year|epoch"
+    r".*(timestamp|datetime|firstseen|lastseen|epoch).*|[sl]?time|ts|te|date|day|weekday|hour|minute|month|year|epoch"
     r"|(flow|date|time)?(start|end|stop|first|last)(time|date|seen|switched|ts|ms|milliseconds|seconds)?"
 )
 IDENTIFYING_WORDS = keys("""
     id uid uuid guid ip addr address mac host hostname port sport dport dsport
+    srcport dstport oui net subnet sni domain idx day date weekday at
     uri url query agent comment comments remark remarks note notes description message info
 """)
-FEATURE_WORDS = keys("state flag flags service dir direction history app application method version")
+"""As the last word of a name."""
+VERDICT_WORDS = keys("""
+    attack malicious benign malware tactic technique mitre verdict detection prediction predicted
+""")
+"""Anywhere in a name, as in the `attack_cat_DoS` of a one-hot encoding."""
+RATE_WORDS = keys("per p")
+"""`packets_per_port` is a measurement, not a port."""
+FEATURE_WORDS = keys("state flag flags flg flgs service dir direction history app application method version")
 MOST_LABELS_EXAMINED = 500
 EPOCH_SECONDS = (9e8, 2.2e9)
 
@@ -63,13 +74,20 @@ def identifies_flows(name: str) -> bool:
         pattern.fullmatch(column_key(name)) for pattern in (LABEL_NAME, ID_NAME, ENDPOINT_NAME, TIME_NAME)
     ):
         return True
-    return any(word in IDENTIFYING_WORDS for word in words_of(name)[-1:])
+    *earlier, last = words_of(name) or [name]
+    if R_ROW_NAMES.fullmatch(name) or any(word in VERDICT_WORDS for word in [*earlier, last]):
+        return True
+    return last in IDENTIFYING_WORDS and not any(word in RATE_WORDS for word in earlier)
 
 
 def counts_rows_or_time(values: pl.Series) -> bool:
-    """Whether the numbers are row numbers or epoch times, under a name that does not say so."""
-    steps = values.cast(pl.Float64, strict=False).diff()
-    return (values.len() >= 20 and (steps == 1).sum() > 0.9 * values.len()) or _is_epoch(values)
+    """Whether the numbers are row numbers, a running clock or epoch times, though the name does not say."""
+    numbers = values.cast(pl.Float64, strict=False)
+    steps = numbers.diff()
+    counts_up = values.len() >= 20 and (steps == 1).sum() > 0.9 * values.len()
+    keeps_rising = values.len() >= 200 and (steps > 0).sum() > 0.98 * values.len()
+    # Exporters write 0 for the time of something that never happened, such as a reply.
+    return counts_up or keeps_rising or _is_epoch(numbers.filter(numbers != 0))
 
 
 def _is_epoch(values: pl.Series) -> bool:
@@ -88,6 +106,8 @@ def propose_roles(values: Mapping[str, pl.Series], roles: Mapping[str, str]) -> 
     roles = dict(roles)
     if "time" in roles and _is_stopwatch(values[roles["time"]]):
         del roles["time"]
+    if "protocol" in roles and share_matching(values[roles["protocol"]], r"[.,]\d*[1-9]") > 0:
+        del roles["protocol"]  # An average or a scaled number, as in CIC-IoT-2023, names no protocol.
     free = [key for key in values if key not in roles.values()]
     text = [key for key in free if not looks_numeric(values[key])]
     times = [key for key in text if share_of_times(values[key].head(100)) > 0.9]

@@ -17,8 +17,8 @@ from detectors.flows.cells.numbers import (
     first_unclear,
     to_numbers,
 )
-from detectors.flows.cells.text import tidy
-from detectors.flows.cells.times import DAY_FIRST, MONTH_FIRST, read_times
+from detectors.flows.cells.text import share_matching, tidy
+from detectors.flows.cells.times import DAY_FIRST, MONTH_FIRST, ROUNDED_EPOCH, read_times
 from detectors.flows.labels import BLANK, is_benign_word
 from detectors.flows.plan import Plan
 from detectors.flows.reading.raw import LINE, RawTable
@@ -40,6 +40,7 @@ class Tally:
     not_finite: Counter[str] = field(default_factory=Counter)
     not_numbers: Counter[str] = field(default_factory=Counter)
     not_ports: Counter[str] = field(default_factory=Counter)
+    has_benign_flags: bool = False
 
 
 @dataclass
@@ -154,6 +155,12 @@ class Typist:
         cells = _cells_of(batch, self.plan.roles.get("time"))
         if "date" in batch and cells.drop_nulls().head(1).str.contains(r"^\s*\d\d?:\d\d").any():
             cells = (_text_of(batch, "date") + " " + cells).alias(cells.name)
+        if share_matching(cells.drop_nulls().head(100), ROUNDED_EPOCH) == 1:
+            raise BadFileError(
+                f"{self._first_cell(batch, cells, cells.is_not_null())} has lost most of its digits, as "
+                "happens when a spreadsheet saves a long number. Use the original file, or say that there "
+                "is no time."
+            )
         times = read_times(cells)
         unread = times[DAY_FIRST].is_null() & times[MONTH_FIRST].is_null() & cells.is_not_null()
         if unread.any():
@@ -175,9 +182,10 @@ class Typist:
 
     def _labels(self, batch: pl.DataFrame, text: pl.Series) -> pl.Series:
         labels = as_codes(text).fill_null(BLANK)
-        if self.plan.flag and text.has_nulls():
+        if self.plan.flag:
             flags = as_codes(_text_of(batch, self.plan.flag))
             benign = [flag for flag in flags.drop_nulls().unique() if flag == "0" or is_benign_word(flag)]
+            self.tally.has_benign_flags |= bool(benign)
             labels = labels.set(text.is_null() & flags.is_in(benign).fill_null(False), columns.BENIGN)
         self.tally.labels.update(dict(labels.alias("label").value_counts().iter_rows()))
         return labels

@@ -20,6 +20,7 @@ WITH_CLOCK = (
     r"(?i)^(?<day>.+?)[\sT,_]+(?<hour>\d{1,2}):(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d+)?))?"
     r"\s*(?:(?<half>[AP])\.?M\.?)?\s*(?<zone>Z|UTC|GMT)?(?<offset>[+-]\d\d(?::?\d\d)?)?$"
 )
+ROUNDED_EPOCH = r"^\d[.,]\d{1,5}[eE]\+\d+$"
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 

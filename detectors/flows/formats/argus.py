@@ -31,7 +31,7 @@ ARGUS = Format(
         "protocol": "proto",
     },
     categorical=keys("dir state flgs"),
-    ignored=keys("lasttime srcudata dstudata rank seq"),
+    ignored=keys("lasttime srcudata dstudata rank seq offset"),
     portable=Portable({"dur": 1}, {"totpkts": 1}, {"srcbytes": 1}, {"totbytes": 1, "srcbytes": -1}),
     label_name=label_name,
     families={BACKGROUND: BENIGN},

@@ -118,7 +118,8 @@ CIC_2017 = Format(
         "destination_port": "dstport",
         "protocol": "protocol",
     },
-    ignored=keys("id flowid fwdheaderlen1 attemptedcategory"),
+    # CIC-DDoS2019 adds a URL, and Inbound, which only says on which side of the testbed the source is.
+    ignored=keys("id flowid fwdheaderlen1 attemptedcategory simillarhttp inbound"),
     portable=Portable(
         {"flowduration": 1e-6}, {"totfwdpkt": 1, "totbwdpkt": 1}, {"totlenfwdpkt": 1}, {"totlenbwdpkt": 1}
     ),

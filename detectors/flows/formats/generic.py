@@ -18,12 +18,13 @@ ADDRESS = "ip addr address ipaddr ipaddress host"
 # The first of each is the spelling used below; the earlier of the others wins where a file has two.
 SPELLINGS = (
     keys("""
-        time starttime start stime flowstart flowstarttime firstseen datefirstseen timestamp datetime ts date
+        time starttime timestart start stime flowstart flowstarttime firstseen datefirstseen
+        timestamp datetime ts date
     """),
-    (*_joined(SOURCE, ADDRESS), *keys("ipv4srcaddr idorigh src source sa")),
-    (*_joined(DESTINATION, ADDRESS), *keys("ipv4dstaddr idresph dst destination dest da")),
-    (*_joined(SOURCE, "port pt"), *keys("l4srcport idorigp sp")),
-    (*_joined(DESTINATION, "port pt"), *keys("l4dstport idrespp dsport dp port")),
+    (*_joined(SOURCE, ADDRESS), *keys("ipv4srcaddr idorigh originh src source sa")),
+    (*_joined(DESTINATION, ADDRESS), *keys("ipv4dstaddr idresph responh dst destination dest da")),
+    (*_joined(SOURCE, "port pt"), *keys("l4srcport idorigp originp sp")),
+    (*_joined(DESTINATION, "port pt"), *keys("l4dstport idrespp responp dsport dp port")),
     keys("protocol proto protocoltype ipprotocol ipproto transport pr"),
     keys("duration dur durations durationsec durationseconds td"),
     _joined(SOURCE, "packets pkts"),

@@ -12,6 +12,7 @@ from detectors.flows.formats import FORMATS, recognise
 from detectors.flows.formats.declaration import Format
 from detectors.flows.limits import Limits
 from detectors.flows.names import column_key
+from detectors.flows.proposing import LABEL_NAME
 from detectors.flows.reading.raw import BLOCK_BYTES, HEAD_BYTES, LINE, NotATableError, RawTable, whole_lines
 from detectors.flows.reading.sources import Source
 
@@ -31,9 +32,8 @@ class JsonLinesTable(RawTable):
         # Logs leave out what is unset, so a known format says which fields to expect.
         known = _format_of({column_key(".".join(field)) for field in found})
         self._only = known.only_events
-        labels = (known.roles.get("label"), known.flag)
-        expected = [*known.json_fields, *(field for field in found if column_key(".".join(field)) in labels)]
-        self._fields = expected if known.json_fields else list(found)
+        labels = [field for field in found if len(field) == 1 and LABEL_NAME.fullmatch(column_key(*field))]
+        self._fields = [*known.json_fields, *labels] if known.json_fields else list(found)
         if not self._fields:
             raise NotATableError(f"{source.name} holds no records.")
         super().__init__(source, [".".join(field) for field in self._fields], limits)

@@ -8,6 +8,7 @@ from statistics import median
 from typing import Any
 
 from detectors.errors import BadFileError
+from detectors.flows.cells.text import MISSING
 from detectors.flows.formats import FORMATS
 from detectors.flows.reading.raw import NotATableError
 
@@ -53,10 +54,10 @@ def find_layout(name: str, lines: list[str]) -> Layout:
         )
     number = _first_full_row(rows)
     first = rows[number]
-    if _values(first) * 2 >= _filled(first):
-        return Layout(separator, _known_header(name, first), number, header_lines=0)
     below = rows[number + 1 :]
-    has_units = len(below) > 1 and _filled(below[0]) > 0 and not _values(below[0]) and _values(below[1]) > 1
+    if _is_flow(first, below):
+        return Layout(separator, _known_header(name, first), number, header_lines=0)
+    has_units = len(below) > 1 and _are_units(below[0], below[1])
     return Layout(separator, _fit_header(first, below), number, header_lines=1 + has_units)
 
 
@@ -76,6 +77,24 @@ def _filled(row: list[str]) -> int:
 
 def _values(row: list[str]) -> int:
     return sum(bool(VALUE.fullmatch(cell)) for cell in row)
+
+
+def _is_flow(row: list[str], below: list[list[str]]) -> bool:
+    """Whether the first row holds values, or words that recur under it, where a header would hold names."""
+    if row[:3] == ["0", "1", "2"] and not any(other[:3] == row[:3] for other in below):
+        return False  # pandas numbers the columns that have no names.
+    recurring = {
+        (place, cell) for other in below if _values(other) for place, cell in enumerate(other) if cell
+    } & set(enumerate(row))
+    return _values(row) * 2 >= _filled(row) or len(recurring) * 2 > _filled(row)
+
+
+def _are_units(row: list[str], flow: list[str]) -> bool:
+    """Units stand above numbers, where a flow that lacks its numbers has only gaps."""
+    above_numbers = [cell for cell, value in zip(row, flow, strict=False) if VALUE.fullmatch(value)]
+    return (
+        not _values(row) and _values(flow) > 1 and any(cell.lower() not in MISSING for cell in above_numbers)
+    )
 
 
 def _regular_cells(rows: list[list[str]]) -> int:

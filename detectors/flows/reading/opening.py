@@ -14,6 +14,7 @@ from detectors.flows.reading.sources import ZIP_MAGIC, Source, refuse_archive
 from detectors.flows.reading.workbook import sheets_as_text
 
 JSON_LINE = re.compile(rb"^\s*\[?\s*\{\s*\"", re.MULTILINE)
+ARFF_HEADER = re.compile(rb"(?i)\A(%.*\n\s*)*@relation\s")
 PCAP_MAGIC = (b"\xd4\xc3\xb2\xa1", b"\xa1\xb2\xc3\xd4", b"\x4d\x3c\xb2\xa1", b"\x0a\x0d\x0d\x0a")
 
 
@@ -38,6 +39,8 @@ def open_table(source: Source, scratch: Path, limits: Limits) -> RawTable:
         )
     if b"\0" in start:
         raise NotATableError(f"{source.name} is not UTF-8 text, Parquet or xlsx. Save it as CSV in UTF-8.")
+    if ARFF_HEADER.search(text):
+        raise NotATableError(f"{source.name} is in Weka's ARFF format. Save it as CSV.")
     if JSON_LINE.search(text[:1024]):
         return JsonLinesTable(source, start, limits)
     return DelimitedTable(source, start, limits)

@@ -40,11 +40,20 @@ class ParquetTable(RawTable):
 
 
 def _cell(column: pl.Expr, dtype: pl.DataType, is_numeric: bool) -> pl.Expr:
-    if dtype.is_nested() or dtype == pl.Binary:
+    if dtype.is_nested():
         return pl.repeat(None, pl.len(), dtype=pl.String)
+    if dtype == pl.Binary:  # Some writers store text so. A payload is no text, and is left out.
+        return column.map_batches(_decoded, pl.String, is_elementwise=True)
     if dtype == pl.Duration:
         column, dtype = column.dt.total_seconds(fractional=True), pl.Float64()
     return column.cast(pl.Float64 if is_numeric and dtype.is_numeric() else pl.String)
+
+
+def _decoded(cells: pl.Series) -> pl.Series:
+    try:
+        return cells.cast(pl.String)
+    except pl.exceptions.PolarsError:
+        return cells.clear(cells.len()).cast(pl.String)
 
 
 @contextmanager

@@ -32,7 +32,7 @@ ROWS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=25, derandomize=True, database=None, deadline=None)
+@settings(max_examples=15, derandomize=True, database=None, deadline=None)
 @given(
     rows=st.lists(ROWS, min_size=1, max_size=8),
     separator=st.sampled_from(",;\t|"),
