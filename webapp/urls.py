@@ -8,6 +8,7 @@ from webapp.api.docs import docs
 api: list[URLPattern | URLResolver] = [
     path("", include("webapp.datasets.api_urls")),
     path("", include("webapp.experiments.api_urls")),
+    path("", include("webapp.reports.api_urls")),
     path("", include("webapp.scorings.api_urls")),
     path("", include("webapp.team.api_urls")),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),

@@ -1,6 +1,6 @@
 """The REST addresses of detectors, templates, experiments and runs."""
 
-from django.urls import include, path
+from django.urls import path
 from rest_framework.routers import SimpleRouter
 
 from webapp.experiments.api.detectors import DetectorList
@@ -15,6 +15,5 @@ router.register("runs", RunViewSet)
 urlpatterns = [
     path("detectors/", DetectorList.as_view(), name="detector-list"),
     path("templates/", TemplateList.as_view()),
-    path("experiments/<int:pk>/", include("webapp.reports.api_urls")),
     *router.urls,
 ]

@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from webapp.reports.spread import Spread
+from webapp.reports.columns import Cell, Column, Table, written
+from webapp.reports.numbers import MINUS
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~$]")
@@ -21,66 +21,38 @@ LATEX_ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "±": r"$\pm$",
+        "→": r"$\to$",
+        MINUS: "$-$",
     }
 )
 
 
-@dataclass(frozen=True)
-class Score:
-    spread: Spread | None
-    is_best: bool = False
-
-
-@dataclass(frozen=True)
-class Line:
-    texts: Sequence[str]
-    scores: Sequence[Score]
-
-
-@dataclass(frozen=True)
-class Table:
-    """Columns of text, then columns of scores."""
-
-    text_headings: Sequence[str]
-    score_headings: Sequence[str]
-    lines: Sequence[Line]
-    notes: Sequence[str] = ()
-    """Written under a Markdown or LaTeX table."""
-
-
 def as_csv(table: Table) -> str:
-    """Each score is two columns of unrounded numbers: the mean, and the standard deviation."""
+    """Numbers are unrounded, and a standard deviation has a column of its own."""
     output = io.StringIO()
     writer = csv.writer(output)
-    score_headings = [name for heading in table.score_headings for name in (heading, f"{heading} sd")]
-    writer.writerow(map(spreadsheet_text, [*table.text_headings, *score_headings]))
+    headings = []
+    for column in table.columns:
+        headings += [column.heading, f"{column.heading} sd"] if column.has_sd else [column.heading]
+    writer.writerow(map(spreadsheet_text, headings))
     for line in table.lines:
-        numbers: list[float | None] = []
-        for score in line.scores:
-            numbers += [score.spread.mean, score.spread.sd] if score.spread else [None, None]
-        writer.writerow([*map(spreadsheet_text, line.texts), *numbers])
+        pairs = zip(line.cells, table.columns, strict=True)
+        writer.writerow([value for cell, column in pairs for value in _csv_values(cell, column)])
     return output.getvalue()
 
 
 def as_markdown(table: Table) -> str:
-    headings = [_markdown(heading) for heading in (*table.text_headings, *table.score_headings)]
-    rule = ["---"] * len(table.text_headings) + ["---:"] * len(table.score_headings)
-    body = [
-        [*map(_markdown, line.texts), *(_written(score, "±", "**%s**") for score in line.scores)]
-        for line in table.lines
-    ]
+    headings, *body = _texts(table, _markdown, "**%s**")
+    rule = ["---:" if column.write else "---" for column in table.columns]
     rows = "\n".join(f"| {' | '.join(cells)} |" for cells in (headings, rule, *body))
     return "\n\n".join([rows, *map(_markdown, table.notes)]) + "\n"
 
 
 def as_latex(table: Table) -> str:
     """A tabular for the booktabs package."""
-    headings = [_latex(heading) for heading in (*table.text_headings, *table.score_headings)]
-    body = [
-        [*map(_latex, line.texts), *(_written(score, r"$\pm$", r"\textbf{%s}") for score in line.scores)]
-        for line in table.lines
-    ]
-    alignment = "l" * len(table.text_headings) + "r" * len(table.score_headings)
+    headings, *body = _texts(table, _latex, r"\textbf{%s}")
+    alignment = "".join("r" if column.write else "l" for column in table.columns)
     parts = [
         r"\begin{tabular}{" + alignment + "}",
         r"\toprule",
@@ -99,13 +71,24 @@ def spreadsheet_text(text: str) -> str:
     return "'" + text if text.lstrip().startswith(FORMULA_STARTS) else text
 
 
-def _written(score: Score, plus_minus: str, bold: str) -> str:
-    if score.spread is None:
-        return "--"
-    text = f"{score.spread.mean:.4f}"
-    if score.spread.sd is not None:
-        text += f" {plus_minus} {score.spread.sd:.4f}"
-    return bold % text if score.is_best else text
+def _csv_values(cell: Cell, column: Column) -> list[str | float | None]:
+    if isinstance(cell, str):
+        return [spreadsheet_text(cell)]
+    mean, sd = (cell.spread.mean, cell.spread.sd) if cell.spread else (None, None)
+    return [mean, sd] if column.has_sd else [mean]
+
+
+def _texts(table: Table, escape: Callable[[str], str], bold: str) -> list[list[str]]:
+    """The headings, then each line."""
+
+    def text(cell: Cell, column: Column) -> str:
+        if isinstance(cell, str):
+            return escape(cell)
+        figure = escape(" ± ".join(filter(None, written(cell, column)))) or "--"
+        return bold % figure if cell.is_best else figure
+
+    headings = [escape(column.heading) for column in table.columns]
+    return [headings, *(list(map(text, line.cells, table.columns)) for line in table.lines)]
 
 
 def _markdown(text: str) -> str:

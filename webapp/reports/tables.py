@@ -1,109 +1,146 @@
-"""A comparison as tables, for the page and for export."""
+"""The main table of a comparison, and the detector x dataset table of runs that cannot be compared."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Sequence
 
-from detectors.evaluation.scores import Metrics
-from detectors.evaluation.subgraph import SubgraphScores
-from webapp.reports.comparison import Comparison, Row, Spreads
-from webapp.reports.exports import Line, Score, Table
+from webapp.experiments.options_form import shown
+from webapp.reports import numbers
+from webapp.reports.columns import FIGURES, SUBGRAPH_TITLES, Cell, Column, Line, Score, Table, text_column
+from webapp.reports.comparing.comparison import Comparison
+from webapp.reports.comparing.overview import Overview
+from webapp.reports.comparing.rows import Row
+from webapp.reports.state import ViewState
 
-METRIC_TITLES = {name: str(field.title) for name, field in Metrics.model_fields.items()}
-SUBGRAPH_TITLES = {name: str(field.title) for name, field in SubgraphScores.model_fields.items()} | {"r": "r"}
-MAIN_METRICS = [
-    *("macro_f1", "accuracy", "macro_precision", "macro_recall"),
+QUALITY = ["macro_f1", "accuracy", "macro_precision", "macro_recall", "mcc"]
+ALERTS = [
     *("false_positive_rate", "miss_rate", "roc_auc", "pr_auc"),
+    *("recall_at_0_1_percent", "recall_at_1_percent", "false_alerts_per_hour"),
 ]
+COSTS = ["fit_seconds", "flows_per_second", "model_bytes"]
+COLUMN_SETS = {
+    "all": QUALITY + ALERTS + COSTS,
+    "quality": [*QUALITY, "weighted_f1", "weighted_precision", "weighted_recall"],
+    "alerts": ["macro_f1", *ALERTS],
+    "costs": ["macro_f1", "fit_seconds", "predict_seconds", "flows_per_second", "model_bytes"],
+}
 SUBGRAPH_COLUMNS = ["detection_accuracy", "precision", "density", "r", "detection_variance"]
-DIFFERENCE_COLUMNS = ["macro_f1", "accuracy", "macro_precision", "macro_recall"]
+NAME = Column("Variant", None, has_sd=False, figure="name")
 
-PageTable = tuple[list[str], list[tuple[Row, list[Score]]]]
-"""Headings, and each row with its scores."""
-
-
-def page_tables(comparison: Comparison) -> dict[str, PageTable]:
-    """Those that have any rows."""
-    rows = comparison.rows
-    other_metrics = {name: title for name, title in METRIC_TITLES.items() if name not in MAIN_METRICS}
-    own = {name: name.replace("_", " ") for row in rows for name in row.own_metrics}
-    seconds = {"fit": "Fit (s)", "predict": "Predict (s)"}
-    tables = {
-        "metrics": _table(
-            rows, _titled(MAIN_METRICS, METRIC_TITLES), lambda row: row.metrics, marks_best=True
-        ),
-        "more": _table(rows, other_metrics | seconds, lambda row: row.metrics | row.seconds, marks_best=True),
-        "differences": _table(rows, _titled(DIFFERENCE_COLUMNS, METRIC_TITLES), lambda row: row.difference),
-        "subgraph": _table(rows, _titled(SUBGRAPH_COLUMNS, SUBGRAPH_TITLES), lambda row: row.subgraph),
-        "own": _table(rows, own, lambda row: row.own_metrics),
-    }
-    return {name: table for name, table in tables.items() if table[1]}
+Field = tuple[Column, Callable[[Row], Cell]]
+"""A column, and how a row fills it."""
 
 
-def export_table(comparison: Comparison, *, in_full: bool) -> Table:
+def table_of(name: str, title: str, rows: Sequence[Row], fields: Sequence[Field], *notes: str) -> Table:
+    lines = [Line([row.label, *(cell_of(row) for _, cell_of in fields)], row) for row in rows]
+    return Table(name, title, [NAME, *(column for column, _ in fields)], lines, notes)
+
+
+def figures_in(part: str, titles: dict[str, str]) -> list[Field]:
+    """Fields for the figures under one of a row's attributes, such as `subgraph`."""
+
+    def field(key: str) -> Field:
+        return Column(titles[key]), lambda row: Score(getattr(row, part).get(key))
+
+    return [field(key) for key in titles]
+
+
+def subgraph_fields() -> list[Field]:
+    return figures_in("subgraph", {name: SUBGRAPH_TITLES[name] for name in SUBGRAPH_COLUMNS})
+
+
+def unseen_fields(comparison: Comparison) -> list[Field]:
+    return figures_in(
+        "unseen", {name: f"Unseen {name} flagged" for row in comparison.rows for name in row.unseen}
+    )
+
+
+def sorted_rows(comparison: Comparison, sort: str) -> list[Row]:
+    """Rows without the figure, and then the controls, stay last either way."""
+    figure, is_falling = sort.removeprefix("-"), sort.startswith("-")
+    if not figure:
+        return comparison.rows
+    if figure == "name":
+        rows = sorted(comparison.rows, key=lambda row: row.name.casefold(), reverse=is_falling)
+    else:
+        rows = sorted(comparison.rows, key=lambda row: row.mean(figure), reverse=is_falling)
+        rows.sort(key=lambda row: row.figures.get(figure) is None)
+    return sorted(rows, key=lambda row: row.control)
+
+
+def main_table(comparison: Comparison, state: ViewState) -> Table:
+    """For a page, which shows each row's seeds, features and options under its name."""
+    return table_of("metrics", "Metrics", sorted_rows(comparison, state.sort), _figures(comparison, state))
+
+
+def exported_main_table(comparison: Comparison, state: ViewState, *, in_full: bool) -> Table:
     """In full, for a spreadsheet, each line has every figure and all that is needed to read it alone."""
-    metrics = list(METRIC_TITLES) if in_full else MAIN_METRICS
-    headings = [METRIC_TITLES[name] for name in metrics]
-    has_differences = any(row.reference for row in comparison.rows)
-    has_subgraphs = in_full and any(row.subgraph for row in comparison.rows)
-    if has_differences:
-        headings.append("Macro-F1 change")
-    if has_subgraphs:
-        headings += [SUBGRAPH_TITLES[name] for name in SUBGRAPH_COLUMNS]
-
-    texts = [_texts(row, comparison, has_differences, in_full) for row in comparison.rows]
-    lines = []
-    for row, its_texts in zip(comparison.rows, texts, strict=True):
-        scores = _scores(row.metrics, metrics, row.best)
-        scores += _scores(row.difference, ["macro_f1"] if has_differences else [])
-        scores += _scores(row.subgraph, SUBGRAPH_COLUMNS if has_subgraphs else [])
-        lines.append(Line(list(its_texts.values()), scores))
-    return Table(list(texts[0]), headings, lines, _notes(comparison))
-
-
-def _titled(names: list[str], titles: dict[str, str]) -> dict[str, str]:
-    return {name: titles[name] for name in names}
-
-
-def _table(
-    rows: list[Row],
-    columns: Mapping[str, str],
-    figures_of: Callable[[Row], Spreads],
-    marks_best: bool = False,
-) -> PageTable:
-    lines = [
-        (row, _scores(figures, columns, row.best if marks_best else ()))
-        for row in rows
-        if (figures := figures_of(row))
-    ]
-    return list(columns.values()), lines
-
-
-def _scores(figures: Spreads, names: Iterable[str], best: Iterable[str] = ()) -> list[Score]:
-    return [Score(figures.get(name), name in best) for name in names]
-
-
-def _texts(row: Row, comparison: Comparison, has_differences: bool, in_full: bool) -> dict[str, str]:
-    texts = {"Variant": row.name + (" (control)" if row.control else ""), "Seeds": row.seed_count}
-    if has_differences:
-        texts["Reference"] = row.reference or ""
+    rows = sorted_rows(comparison, state.sort)
+    texts: dict[str, Callable[[Row], Cell]] = {"Seeds": lambda row: row.seed_count}
+    if in_full or any(row.unnamed_options for row in rows):
+        texts["Options"] = lambda row: ", ".join(
+            f"{key}={shown(value)}" for key, value in row.options.items()
+        )
+    if in_full or len({row.features for row in rows}) > 1:
+        texts["Features"] = lambda row: row.features
+    figures = [_figure(name) for name in FIGURES] if in_full else _figures(comparison, state)
+    figures += unseen_fields(comparison)
+    if any(row.reference for row in rows):
+        texts["Reference"] = lambda row: row.reference or ""
+        change = Column("Macro-F1 change", numbers.change)
+        figures.append((change, lambda row: Score(row.difference.get("macro_f1"))))
     if in_full:
-        texts |= {
-            "Detector": row.detector,
-            "Features": row.features,
-            "Split": _split(comparison),
-            "Synthetic": comparison.synthetic,
-            "Notes": " ".join(row.notes),
-        }
-    return texts
+        texts |= _provenance(comparison)
+        figures += subgraph_fields() if any(row.subgraph for row in rows) else []
+    fields = [(text_column(heading), cell_of) for heading, cell_of in texts.items()]
+    return table_of("metrics", "Metrics", rows, fields + figures, *_notes(comparison))
 
 
-def _split(comparison: Comparison) -> str:
-    return comparison.split.kind + (" (optimistic)" if comparison.split.optimistic else "")
+def setting_note(comparison: Comparison) -> str:
+    """It goes with every table that is exported."""
+    features = ", ".join(dict.fromkeys(row.features for row in comparison.rows))
+    setting = comparison.setting
+    return f"{setting.title}: {setting.protocol}. Features: {features}."
+
+
+def overview_table(overview: Overview, state: ViewState) -> Table:
+    """Rows keep the order in which they were queued, since no ranking holds across the columns."""
+    by_label = [{row.label: row for row in one.rows} for one in overview.comparisons]
+    in_order = sorted(
+        (row for rows in by_label for row in rows.values()), key=lambda row: (row.control, row.id)
+    )
+    column, cell_of = _figure(state.metric)
+    lines = [
+        Line([label, *(cell_of(rows[label]) if label in rows else Score(None) for rows in by_label)])
+        for label in dict.fromkeys(row.label for row in in_order)
+    ]
+    columns = [Column(f"{one.setting.title}: {one.setting.protocol}") for one in overview.comparisons]
+    note = (
+        f"{column.heading}, as the mean and standard deviation over seeds. Each column has test flows or "
+        "classes of its own, so compare within a column only."
+    )
+    return Table("metrics", "Detectors by dataset", [text_column("Variant"), *columns], lines, [note])
+
+
+def _figure(name: str) -> Field:
+    return FIGURES[name], lambda row: Score(row.figures.get(name), name in row.best)
+
+
+def _figures(comparison: Comparison, state: ViewState) -> list[Field]:
+    return [_figure(name) for name in dict.fromkeys([comparison.ranked_by, *COLUMN_SETS[state.columns]])]
+
+
+def _provenance(comparison: Comparison) -> dict[str, Callable[[Row], Cell]]:
+    split = comparison.split
+    return {
+        "Detector": lambda row: row.detector,
+        "Origin": lambda row: row.origin,
+        "Dataset": lambda row: comparison.setting.title,
+        "Split": lambda row: split.kind + (" (optimistic)" if split.optimistic else ""),
+        "Synthetic": lambda row: comparison.synthetic,
+        "Notes": lambda row: " ".join(row.notes),
+    }
 
 
 def _notes(comparison: Comparison) -> list[str]:
-    features = ", ".join(dict.fromkeys(row.features for row in comparison.rows))
-    setting = f"Mean and standard deviation over seeds. Split: {_split(comparison)}. Features: {features}."
-    if comparison.synthetic != "no":
-        setting += f" The flows are {'partly ' if comparison.synthetic == 'partly' else ''}synthetic."
     of_rows = [f"{row.name}: {note}" for row in comparison.rows for note in row.notes]
-    return [setting, *comparison.warnings, *of_rows]
+    spread = "Mean and standard deviation over seeds."
+    return [spread, comparison.verdict.sentence, *comparison.warnings, *of_rows]

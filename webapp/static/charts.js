@@ -23,9 +23,10 @@
       yaxis: AXIS,
     },
   };
-  const CONFIG = { responsive: true, displaylogo: false, modeBarButtons: [["toImage", "resetScale2d"]] };
+  const CONFIG = { responsive: true, displaylogo: false, modeBarButtons: [["resetScale2d"]] };
   const COLOUR_KEYS = /color|family|^[01]$/;
-  let plotly;
+  // An exported report has Plotly in it already.
+  let plotly = window.Plotly && Promise.resolve(window.Plotly);
 
   function loadPlotly() {
     plotly ??= new Promise((resolve) => {
@@ -36,8 +37,12 @@
     return plotly;
   }
 
-  function themed(json) {
-    const style = getComputedStyle(document.documentElement);
+  function lightStyle() {
+    const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]);
+    return rules.find((rule) => rule.selectorText === ":root").style;
+  }
+
+  function themed(json, style = getComputedStyle(document.documentElement)) {
     return JSON.parse(json, (key, value) => {
       const variable = typeof value === "string" && COLOUR_KEYS.test(key) && value.match(/^var\((--[\w-]+)\)$/);
       return variable ? style.getPropertyValue(variable[1]).trim() : value;
@@ -52,6 +57,23 @@
     // A constant uirevision keeps the reader's zoom and hidden series when new data arrives.
     await Plotly.react(plot, data, { ...layout, template: themed(JSON.stringify(THEME)), uirevision: 1 }, CONFIG);
     plot.classList.add("drawn");
+  }
+
+  // For a paper: on white, whatever the page's theme, and as wide on a phone as on a desk.
+  async function download(plot, format) {
+    const Plotly = await loadPlotly();
+    const { data, layout } = themed(plot.dataset.figure, lightStyle());
+    const template = themed(JSON.stringify(THEME), lightStyle());
+    await Plotly.downloadImage(
+      { data, layout: { ...layout, template, paper_bgcolor: "white" } },
+      {
+        format,
+        filename: plot.dataset.name || "chart",
+        width: Math.max(720, layout.meta?.leastWidth ?? 0),
+        height: layout.height ?? 420,
+        scale: format === "png" ? 3 : 1,
+      },
+    );
   }
 
   const inView = new IntersectionObserver(
@@ -77,6 +99,9 @@
   }
 
   watchNewCharts();
+  document.addEventListener("click", ({ target }) => {
+    if (target.dataset.image) download(target.closest(".chart").querySelector(".plot"), target.dataset.image);
+  });
   document.addEventListener("htmx:afterSettle", watchNewCharts);
   document.addEventListener("htmx:beforeCleanupElement", ({ target }) => {
     if (target.classList?.contains("drawn")) window.Plotly.purge(target);

@@ -7,14 +7,14 @@ import pytest
 
 from detectors.catalog import CATALOG
 from detectors.evaluation import figures
-from detectors.evaluation.scores import Roc
+from detectors.evaluation.scores import PrecisionRecall, Roc
 from tests.experiments import finish, queue, run_of
-from webapp.experiments.models import Run
-from webapp.reports.charts import results
-from webapp.reports.charts.colours import GREY, Look, hue_of, looks_for, told_apart
+from webapp.experiments.curve import Curve
+from webapp.reports.charts import curves, results
+from webapp.reports.charts.colours import GREY, Look, hue_of, looks_for, looks_for_detectors, told_apart
 from webapp.reports.charts.drawing import Grid, Series, axis, bars, heatmap, lines
+from webapp.reports.charts.learning import mean_curve
 from webapp.reports.charts.own_figures import charts_of
-from webapp.reports.comparison import compare
 
 MARKUP = "<b>%{x}</b>"
 POINTS = [figures.Series(name=MARKUP, x=[0, 1], y=[1, 0])]
@@ -33,11 +33,11 @@ CHARTS = [
 
 
 @pytest.fixture
-def comparison(dataset):
+def comparison(dataset, comparison_of):
     experiment = queue(dataset, seeds=[0, 1])
     finish(run_of(experiment, "XGBoost", 0), missed=2)
     finish(run_of(experiment, "XGBoost", 1), missed=6)
-    return compare(list(Run.objects.all()))
+    return comparison_of(experiment)
 
 
 @pytest.mark.parametrize("chart", CHARTS)
@@ -57,7 +57,7 @@ def test_times_and_missing_numbers_become_json():
 
 
 def test_the_recall_grid_has_supports_and_only_finished_detectors(comparison):
-    grid = results.recall_grid(comparison)
+    grid = results.class_grid(comparison, "recall")
 
     assert (grid.rows, grid.texts) == (["Benign (60)", "Scan (20)"], [["1.000"], ["0.800"]])
 
@@ -73,7 +73,7 @@ def test_the_mean_of_a_perfect_and_a_chance_roc_lies_halfway():
     perfect = Roc(false_positive_rate=[0, 0, 1], true_positive_rate=[0, 1, 1], auc=1)
     chance = Roc(false_positive_rate=[0, 1], true_positive_rate=[0, 1], auc=0.5)
 
-    series = results.mean_roc("Both", [perfect, chance], 1000, Look("0"))
+    series = curves.mean_roc("Both", [perfect, chance], 1000, Look("0"))
 
     assert (series.name, series.x[0]) == ("Both (AUC 0.7500)", 0.001)
     assert series.y == pytest.approx((1 + np.array(series.x)) / 2, abs=1e-5)
@@ -86,3 +86,44 @@ def test_only_controls_and_benign_traffic_are_grey():
 
 def test_series_of_one_hue_differ_in_dash():
     assert [look.dash for look in told_apart(["0", "1", "0"])] == ["solid", "solid", "dash"]
+
+
+def test_any_ten_detectors_have_ten_colours_and_symbols():
+    detectors = [name for name, spec in CATALOG.items() if spec.kind != "control"]
+
+    for start in range(len(detectors) - 9):
+        looks = looks_for_detectors(detectors[start : start + 10])
+        assert len({look.hue for look in looks}) == len({look.symbol for look in looks}) == 10
+
+
+def test_a_detector_keeps_its_usual_colour_and_its_variants_take_spare_ones():
+    hues = [look.hue for look in looks_for_detectors(["xgboost", "xgboost", "stegcn", "majority"])]
+
+    assert (hues[0], hues[2], hues[3]) == (hue_of("xgboost"), hue_of("stegcn"), GREY)
+    assert len(set(hues)) == 4
+
+
+def test_a_precision_holds_up_to_its_recall():
+    curve = PrecisionRecall(recall=[0.5, 1], precision=[1, 0.25], average_precision=0.625)
+
+    series = curves.mean_precision("", [curve], Look("0"))
+
+    assert series.y == [1 if recall <= 0.5 else 0.25 for recall in series.x]
+
+
+def test_a_learning_band_spans_the_seeds_that_trained_so_long():
+    short = Curve(epoch=[1], validation_macro_f1=[0.2])
+    long = Curve(epoch=[1, 2], validation_macro_f1=[0.4, 0.9])
+
+    series = mean_curve("", [short, long], Look("0"))
+
+    assert (series.low, series.y, series.high) == ([0.2, 0.9], [0.3, 0.9], [0.4, 0.9])
+
+
+def test_a_model_that_knows_a_further_class_adds_it_to_the_matrix(comparison):
+    first, second = comparison.rows[0].reports
+    more = {"classes": [*second.classes, "Old"], "confusion": [[59, 0, 1], [0, 20, 0], [0, 0, 0]]}
+
+    grid = results.confusion_grid([first, second.model_copy(update=more)])
+
+    assert grid.texts[0] == ["119", "", "1"]

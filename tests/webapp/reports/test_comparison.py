@@ -5,18 +5,12 @@ import pytest
 from detectors.errors import UnsuitableError
 from detectors.evaluation.subgraph import SubgraphScores
 from tests.experiments import finish, queue, run_of
-from webapp.experiments.models import Run
-from webapp.reports.comparison import compare
 from workers.claim import claim
 
 TWO = [{"detector": "stegcn"}, {"detector": "xgboost"}]
 
 
-def comparison_of(*experiments):
-    return compare(list(Run.objects.filter(experiment__in=experiments)))
-
-
-def test_a_row_is_the_mean_and_deviation_of_its_finished_seeds(dataset):
+def test_a_row_is_the_mean_and_deviation_of_its_finished_seeds(comparison_of, dataset):
     experiment = queue(dataset, seeds=[0, 1, 2])
     finish(run_of(experiment, "XGBoost", 0), missed=2, notes=["It learned from a sample."])
     finish(run_of(experiment, "XGBoost", 1), missed=6, notes=["It learned from a sample."])
@@ -30,7 +24,7 @@ def test_a_row_is_the_mean_and_deviation_of_its_finished_seeds(dataset):
     assert row.notes == ["It learned from a sample."]
 
 
-def test_the_best_detector_leads_and_is_marked_and_controls_are_not(dataset):
+def test_the_best_detector_leads_and_is_marked_and_controls_are_not(comparison_of, dataset):
     experiment = queue(dataset, variants=TWO)
     for name, missed in {"STEGCN": 8, "XGBoost": 4, "Majority": 20, "Host": 0}.items():
         finish(run_of(experiment, name), missed)
@@ -39,12 +33,12 @@ def test_the_best_detector_leads_and_is_marked_and_controls_are_not(dataset):
 
     assert first.name == "XGBoost"
     assert {"macro_f1", "miss_rate", "false_positive_rate"} <= set(first.best)
-    assert second.best == ["false_positive_rate"]
+    assert set(second.best) & set(second.metrics) == {"false_positive_rate"}
     assert [control.best for control in controls] == [[], []]
 
 
 @pytest.mark.parametrize(("missed_by_control", "is_said"), [(0, True), (2, True), (6, False)])
-def test_it_is_said_when_a_control_does_as_well(dataset, missed_by_control, is_said):
+def test_it_is_said_when_a_control_does_as_well(comparison_of, dataset, missed_by_control, is_said):
     experiment = queue(dataset)
     finish(run_of(experiment, "XGBoost"), missed=2)
     finish(run_of(experiment, "Host"), missed=missed_by_control)
@@ -54,7 +48,7 @@ def test_it_is_said_when_a_control_does_as_well(dataset, missed_by_control, is_s
     assert ("host-lookup does as well as the best detector" in warnings) == is_said
 
 
-def test_an_ablation_gives_differences_over_the_seeds_that_both_sides_finished(dataset):
+def test_an_ablation_gives_differences_over_the_seeds_that_both_sides_finished(comparison_of, dataset):
     experiment = queue(dataset, ablation="stegcn", seeds=[0, 1, 2])
     base, changed = (variant.name for variant in experiment.variants.order_by("pk")[:2])
     for seed, missed in enumerate([10, 8, 20]):
@@ -68,7 +62,7 @@ def test_an_ablation_gives_differences_over_the_seeds_that_both_sides_finished(d
     assert second.difference["miss_rate"].mean == pytest.approx(-0.25)
 
 
-def test_r_is_relative_to_the_least_density_in_the_comparison(dataset):
+def test_r_is_relative_to_the_least_density_in_the_comparison(comparison_of, dataset):
     experiment = queue(dataset, variants=TWO)
     rest = {
         "threshold": 0.5,
@@ -86,9 +80,57 @@ def test_r_is_relative_to_the_least_density_in_the_comparison(dataset):
     assert r["majority"] is None
 
 
-def test_runs_are_compared_across_experiments_only_on_the_same_split(dataset):
+def test_runs_are_compared_across_experiments_only_on_the_same_split(comparison_of, dataset):
     first, same_split = queue(dataset), queue(dataset, protocol={"exclude": ["gap"]})
 
-    assert len(comparison_of(first, same_split).rows) == 6
+    assert len(comparison_of(first, same_split).rows) == 4
     with pytest.raises(UnsuitableError, match="same dataset, classes and split"):
         comparison_of(first, queue(dataset, protocol={"split": "random"}))
+
+
+def test_only_the_options_that_differ_are_given(comparison_of, dataset):
+    variants = [
+        {"detector": "xgboost", "options": {"rounds": rounds}, "name": f"{rounds}"} for rounds in (5, 9)
+    ]
+    first = queue(dataset, variants=[*variants, {"detector": "stegcn"}])
+    second = queue(dataset, variants=[{"detector": "mlp"}], protocol={"exclude": ["gap"]})
+
+    assert [row.options for row in comparison_of(first).rows[:3]] == [{"rounds": 5}, {"rounds": 9}, {}]
+    assert comparison_of(first, second).rows[3].options == {"exclude": ["gap"]}
+
+
+def test_a_seed_that_only_others_have_is_missing(comparison_of, dataset):
+    experiments = queue(dataset, seeds=[0, 1]), queue(dataset, variants=[{"detector": "mlp"}], seeds=[1, 2])
+
+    assert [row.missing_seeds for row in comparison_of(*experiments).rows] == [[2], [0], [], []]
+
+
+def test_a_seed_that_never_predicts_a_class_counts_in_its_precision(comparison_of, dataset, finish_seeds):
+    experiment = queue(dataset, seeds=[0, 1])
+    finish_seeds(experiment, "XGBoost", [0, 20])
+
+    assert comparison_of(experiment).rows[0].precision["Scan"].mean == 0.5
+
+
+def test_with_few_attacks_a_detector_that_misses_half_is_nearly_always_right(comparison_of, dataset):
+    experiment = queue(dataset)
+    finish(run_of(experiment, "XGBoost"), missed=10)
+
+    shares = comparison_of(experiment).rows[0].attack_shares
+
+    assert [shares[share]["accuracy"].mean for share in (0.001, 0.6)] == pytest.approx([0.9995, 0.7])
+
+
+def test_a_class_with_few_test_flows_is_tiny(comparison_of, dataset):
+    assert comparison_of(queue(dataset)).tiny_classes == []
+    assert comparison_of(queue(dataset, protocol={"test_share": 0.1})).tiny_classes == ["Scan"]
+
+
+def test_the_methods_state_data_split_seeds_and_versions(comparison_of, dataset, finish_seeds):
+    experiment = queue(dataset, seeds=[3, 4])
+    finish_seeds(experiment, "XGBoost", [0, 0], versions={"xgboost": "3.1"})
+
+    methods = comparison_of(experiment).methods
+
+    for fact in ("Office (400 flows", "280 training, 40 validation and 80 test", "seeds 3, 4", "xgboost 3.1"):
+        assert fact in methods

@@ -87,7 +87,7 @@ def test_a_poll_brings_only_progress_until_a_state_changes_and_stops_at_the_end(
     attempt.fail("It broke.")
     finish_all(experiment)
     answer = pages.get(poll, headers={"HX-Request": "true"})
-    assert "Recall by class" in answer.text
+    assert "?part=all" in answer.text
     assert "hx-trigger" not in answer.text
 
 

@@ -2,16 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from detectors.catalog import CATALOG
 from detectors.flows.columns import BENIGN
 
 HUES = 10
 GREY = "grey"
-WITH_A_HUE_OF_THEIR_OWN = ("stegcn", "xgboost", "propagation-gnn")
+WITH_A_HUE_OF_THEIR_OWN = ("stegcn", "xgboost", "context-boost")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
-SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "cross")
+SYMBOLS = (
+    *("circle", "diamond", "square", "triangle-up", "x"),
+    *("cross", "triangle-down", "star", "hexagram", "bowtie"),
+)
+DASH_OF_HUE = (0, 1, 2, 0, 2, 1, 1, 0, 0, 1)
+"""Ten colours are too many for colour blindness, so those that it brings close differ in their dash."""
 HATCHES = ("", "/", ".", "x", "-", "|")
 
 
@@ -21,6 +26,8 @@ class Look:
     """The stylesheet's `--hue-<hue>`."""
     repeat: int = 0
     """How many earlier series of the chart have this hue. Dash and symbol tell them apart."""
+    first_dash: int = 0
+    first_symbol: int = 0
 
     @property
     def colour(self) -> str:
@@ -28,11 +35,11 @@ class Look:
 
     @property
     def dash(self) -> str:
-        return DASHES[self.repeat % len(DASHES)]
+        return DASHES[(self.first_dash + self.repeat) % len(DASHES)]
 
     @property
     def symbol(self) -> str:
-        return SYMBOLS[self.repeat % len(SYMBOLS)]
+        return SYMBOLS[(self.first_symbol + self.repeat) % len(SYMBOLS)]
 
     @property
     def hatch(self) -> str:
@@ -55,10 +62,24 @@ def looks_for(names: Sequence[str]) -> dict[str, Look]:
     return dict(zip(names, told_apart(hues), strict=True))
 
 
+def looks_for_detectors(detectors: Sequence[str]) -> list[Look]:
+    """A look for each variant, by its detector. No two share a hue while there is one to spare."""
+    hues = [hue_of(detector) for detector in detectors]
+    spare = [str(hue) for hue in range(HUES) if str(hue) not in hues]
+    sharing = [at for at, hue in enumerate(hues) if hue != GREY and hue in hues[:at]]
+    # A further detector is served before a further variant of the same one.
+    sharing.sort(key=lambda at: detectors[at] in detectors[:at])
+    for at, hue in zip(sharing, spare, strict=False):
+        hues[at] = hue
+    return [_patterned(look) for look in told_apart(hues)]
+
+
 def hue_of(detector: str) -> str:
-    """The same on every page and chart. Controls are grey."""
+    """Its usual hue, which it gives up only to an earlier detector of a comparison. Controls are grey."""
     if detector in WITH_A_HUE_OF_THEIR_OWN:
         return str(WITH_A_HUE_OF_THEIR_OWN.index(detector))
+    if detector not in CATALOG:
+        return str(HUES - 1)
     own = len(WITH_A_HUE_OF_THEIR_OWN)
     sharing = [
         name
@@ -66,3 +87,9 @@ def hue_of(detector: str) -> str:
         if spec.kind != "control" and name not in WITH_A_HUE_OF_THEIR_OWN
     ]
     return str(own + sharing.index(detector) % (HUES - own)) if detector in sharing else GREY
+
+
+def _patterned(look: Look) -> Look:
+    if look.hue == GREY:
+        return replace(look, first_dash=DASHES.index("dashdot"))
+    return replace(look, first_dash=DASH_OF_HUE[int(look.hue)], first_symbol=int(look.hue))

@@ -14,7 +14,7 @@ from webapp.reports.charts.colours import Look
 HEAT_SCALE = [[0, "var(--heat-low)"], [1, "var(--heat-high)"]]
 LONGEST_TICK = 40
 MOST_WRITTEN_CELLS = 900
-MOST_LEVEL_COLUMNS = 8
+MOST_LEVEL_COLUMNS = 11
 MOST_FULL_SIZE_CELLS = 60
 """Along a side of a heatmap. Beyond that, cells shrink."""
 CHARACTER_PIXELS = 7
@@ -42,6 +42,9 @@ class Series:
     x: Sequence[Any]
     y: Sequence[float | None]
     look: Look
+    low: Sequence[float | None] = ()
+    high: Sequence[float | None] = ()
+    """Around each point, for the charts of `intervals.py`."""
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from webapp.experiments.curve import Curve
 from webapp.experiments.models import Run
-from webapp.reports.charts.colours import Look, hue_of, told_apart
+from webapp.reports.charts.colours import Look, hue_of, looks_for_detectors
 from webapp.reports.charts.drawing import Chart, Series, axis, lines
+from webapp.reports.charts.intervals import with_bands
+from webapp.reports.comparing.rows import Row
 
 MOST_CURVES = 12
 
@@ -19,11 +23,31 @@ def learning_series(runs: Sequence[Run]) -> list[Series]:
         if run.curve.epoch and len(by_variant) < MOST_CURVES:
             by_variant.setdefault(run.variant_id, run)
     shown = [by_variant[variant] for variant in sorted(by_variant)]
-    looks = told_apart(hue_of(run.variant.detector) for run in shown)
+    detectors = dict(sorted((run.variant_id, run.variant.detector) for run in runs))
+    looks = dict(zip(detectors, looks_for_detectors(list(detectors.values())), strict=True))
     return [
-        Series(str(run), run.curve.epoch, run.curve.validation_macro_f1, look)
-        for run, look in zip(shown, looks, strict=True)
+        Series(str(run), run.curve.epoch, run.curve.validation_macro_f1, looks[run.variant_id])
+        for run in shown
     ]
+
+
+def mean_curve(name: str, curves: Sequence[Curve], look: Look) -> Series:
+    """At each epoch, the mean, lowest and highest of the seeds that trained so long."""
+    epochs = max((curve.epoch for curve in curves), key=max)
+    scores = np.array([np.interp(epochs, one.epoch, one.validation_macro_f1, right=np.nan) for one in curves])
+    mean, low, high = (of(scores, axis=0).round(5).tolist() for of in (np.nanmean, np.nanmin, np.nanmax))
+    return Series(name, epochs, mean, look, low, high)
+
+
+def mean_learning_chart(rows: Sequence[Row]) -> Chart:
+    series = [
+        mean_curve(row.label, curves, row.look)
+        for row in rows
+        if (curves := [run.curve for run in row.finished if run.curve.epoch])
+    ]
+    caption = "On the validation flows. A band spans the seeds that trained so long."
+    chart = lines("Learning curves", series, _epoch_axis(series), axis("Macro-F1"), caption=caption)
+    return with_bands(chart, series)
 
 
 def learning_chart(runs: Sequence[Run]) -> Chart:

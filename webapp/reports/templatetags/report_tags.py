@@ -10,34 +10,17 @@ from django.utils.safestring import mark_safe
 from webapp.experiments.options_form import shown
 from webapp.reports.charts.colours import hue_of
 from webapp.reports.charts.learning import sparkline
+from webapp.reports.numbers import change, count, score
 
-UNDEFINED = "\N{EN DASH}"
 FEATURED_KINDS = {"recommended": "Recommended", "paper": "From the papers", "your own": "Your own"}
 
 register = template.Library()
 register.filter("shown", shown)
 register.filter("hue", hue_of)
 register.filter("sparkline", sparkline)
-
-
-@register.filter
-def count(value: int | None) -> str:
-    return UNDEFINED if value is None else f"{value:,}"
-
-
-@register.filter
-def score(value: float | None) -> str:
-    """Four decimals, or more where fewer would turn a rare mistake into none."""
-    if value is None:
-        return UNDEFINED
-    if abs(value) >= 10:
-        return f"{value:,.1f}"
-    return f"{value:.1e}" if 0 < abs(value) < 0.00005 else f"{value:.4f}"
-
-
-@register.filter
-def change(value: float) -> str:
-    return f"{value:+.4f}".replace("-", "\N{MINUS SIGN}")
+register.filter("count", count)
+register.filter("score", score)
+register.filter("change", change)
 
 
 @register.filter

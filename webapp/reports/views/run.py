@@ -11,8 +11,8 @@ from webapp.experiments.models import Run
 from webapp.reports.charts import results
 from webapp.reports.charts.learning import learning_chart, loss_chart
 from webapp.reports.charts.own_figures import charts_of
+from webapp.reports.columns import METRIC_TITLES, SUBGRAPH_TITLES
 from webapp.reports.polling import has_seen, progress_only, stamp_of
-from webapp.reports.tables import METRIC_TITLES, SUBGRAPH_TITLES
 
 
 def run_page(request: SignedInRequest, pk: int) -> HttpResponse:

@@ -1,0 +1,1 @@
+"""What the five papers did and reported, as data."""

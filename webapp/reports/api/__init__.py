@@ -1,0 +1,1 @@
+"""Comparisons, leaderboards and saved comparisons in the REST API."""

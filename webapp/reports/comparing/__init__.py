@@ -1,0 +1,1 @@
+"""From runs to what can be said of them. Nothing here knows of pages, and nothing reads predictions."""
