@@ -7,10 +7,21 @@ from detectors.evaluation.trace import Share, Trace
 from detectors.scoring.alerts import Period
 from detectors.scoring.evidence import Evidence
 from webapp.reports.charts.colours import GREY, Look
-from webapp.reports.charts.drawing import Chart, Series, axis, bars, named_axis, plain
+from webapp.reports.charts.drawing import (
+    CHARACTER_PIXELS,
+    LONGEST_TICK,
+    Chart,
+    Series,
+    axis,
+    bars,
+    named_axis,
+    plain,
+)
 
 MOST_DRIVERS = 15
+MOST_STEPS = 32
 BAR_PIXELS = 26
+BARS_WIDTH = 150
 FOR, AGAINST, ALERTS = Look("1"), Look("0"), Look("1")
 
 
@@ -34,9 +45,15 @@ def timeline_charts(timeline: list[Period]) -> list[Chart]:
     flows = Series("Flows", starts, [period.flows for period in timeline], Look(GREY))
     caption = f"A bar for each {(starts[1] - starts[0]).total_seconds():,.0f} s." if starts[1:] else ""
     return [
-        bars(f"{one.name} over time", [one], axis(type="date"), axis(one.name, minallowed=0), caption=caption)
+        bars(f"{one.name} over time", [one], axis(type="date"), _count_axis(one), caption=caption)
         for one in (alerts, flows)
+        if any(one.y)
     ]
+
+
+def _count_axis(series: Series) -> dict[str, object]:
+    """Left to itself, Plotly would mark halves of an alert."""
+    return axis(series.name, dtick=1) if max(filter(None, series.y)) < 6 else axis(series.name)
 
 
 def drivers_of(evidence: Evidence) -> list[Driver]:
@@ -51,13 +68,11 @@ def drivers_of(evidence: Evidence) -> list[Driver]:
 def attribution_chart(evidence: Evidence) -> Chart:
     attribution = evidence.attribution
     caption = (
-        f"They take the {attribution.scale} of {evidence.predicted} from a baseline of "
-        f"{attribution.baseline:.3g} to {attribution.total:.3g}. Method: {attribution.method}."
+        f"They take {evidence.predicted} from a baseline of {attribution.baseline:.3g} to "
+        f"{attribution.total:.3g}, in {attribution.scale}. {attribution.method}"
     )
-    drivers = _largest(drivers_of(evidence))
-    chart = _driver_chart(
-        "The features that drove the verdict", drivers, evidence.predicted, attribution.scale
-    )
+    drivers = _largest(drivers_of(evidence), MOST_DRIVERS)
+    chart = _driver_chart("The features that drove the verdict", drivers, evidence.predicted)
     return replace(chart, caption=caption)
 
 
@@ -66,33 +81,35 @@ def trace_charts(trace: Trace) -> list[Chart]:
         return [Driver(share.name, "", share.contribution) for share in shares]
 
     by_title = {
-        "By feature": _largest(drivers(trace.features)),
-        "By time step": _largest(drivers(trace.steps[::-1])),
+        "By time step": _largest(drivers(trace.steps[::-1]), MOST_STEPS),
         "By module": drivers(trace.modules),
     }
-    return [_driver_chart(title, shown, trace.predicted, "log-odds") for title, shown in by_title.items()]
+    return [_driver_chart(title, shown, trace.predicted) for title, shown in by_title.items()]
 
 
-def _largest(drivers: list[Driver]) -> list[Driver]:
+def _largest(drivers: list[Driver], most: int) -> list[Driver]:
     """In the order given. The others share one bar, so that the bars still add up."""
-    rest = sorted(drivers, key=lambda one: -abs(one.contribution))[MOST_DRIVERS:]
-    others = [Driver(f"The other {len(rest)}", "", sum(one.contribution for one in rest))] if rest else []
+    rest = sorted(drivers, key=lambda one: -abs(one.contribution))[most:]
+    others = [Driver(f"{len(rest)} more", "", sum(one.contribution for one in rest))] if rest else []
     return [one for one in drivers if one not in rest] + others
 
 
-def _driver_chart(title: str, drivers: list[Driver], verdict: str, scale: str) -> Chart:
+def _driver_chart(title: str, drivers: list[Driver], verdict: str) -> Chart:
     places = list(enumerate(one.contribution for one in drivers))
     traces = [
         _level_bars(f"For {verdict}", FOR, {at: size for at, size in places if size >= 0}),
         _level_bars("Against", AGAINST, {at: size for at, size in places if size < 0}),
     ]
+    longest = max(len(one.caption) for one in drivers)
     layout = {
-        "xaxis": axis(f"Contribution ({scale})", zeroline=True),
-        "yaxis": named_axis([one.caption for one in drivers], autorange="reversed", fixedrange=True),
+        "xaxis": axis("Contribution", zeroline=True),
+        "yaxis": named_axis(
+            [one.caption for one in drivers], range=[len(drivers) - 0.5, -0.5], fixedrange=True
+        ),
         "barmode": "overlay",
         "showlegend": True,
         "height": 130 + BAR_PIXELS * len(drivers),
-        "meta": {"leastWidth": 420},
+        "meta": {"leastWidth": BARS_WIDTH + CHARACTER_PIXELS * min(longest, LONGEST_TICK)},
     }
     return Chart(title, traces, layout)
 

@@ -1,14 +1,17 @@
 """Queues a run that starts from another's weights, in a new experiment on another dataset."""
 
 from django.db import transaction
+from pydantic import ValidationError
 
 from detectors.catalog import find_detector
+from detectors.errors import UnsuitableError
 from detectors.flows.manifest import Manifest
 from detectors.lineage import continued_card
 from detectors.protocol.features import choose_features, match_features
 from detectors.protocol.options import Protocol
 from detectors.trained import ModelCard
 from webapp.accounts.models import User
+from webapp.api.fields import describe_problems
 from webapp.experiments import submission
 from webapp.experiments.models import NAME_LENGTH, Run
 from webapp.experiments.orders import ExperimentOrder, VariantOrder
@@ -20,14 +23,15 @@ from webapp.scorings.orders import ContinuationOrder
 def submit(parent: Run, order: ContinuationOrder, owner: User) -> Run:
     card, dataset = card_of(parent), submission.find_dataset(order.dataset)
     manifest = open_table(dataset).manifest
-    protocol = Protocol(**inherited_protocol(card, manifest) | order.protocol.model_dump(exclude_unset=True))
-    options = find_detector(card.detector).resolve(changes=card.options | order.options)
+    protocol = _protocol(card, manifest, order.protocol)
+    spec = find_detector(card.detector)
+    options = spec.resolve(changes=card.options | order.options)
     seed = parent.seed if order.seed is None else order.seed
     variant = VariantOrder(
         detector=card.detector,
         preset=parent.variant.preset,
         options=options.model_dump(mode="json"),
-        name=f"{find_detector(card.detector).title}, continued from run {parent.pk}",
+        name=f"{spec.title}, continued from run {parent.pk}",
     )
     name = order.name or f"Run {parent.pk} continued on {dataset.name}"[:NAME_LENGTH]
     draft = submission.draft(
@@ -42,7 +46,15 @@ def submit(parent: Run, order: ContinuationOrder, owner: User) -> Run:
     return run
 
 
-def inherited_protocol(card: ModelCard, manifest: Manifest) -> dict[str, object]:
+def _protocol(card: ModelCard, manifest: Manifest, changes: Protocol) -> Protocol:
+    try:
+        return Protocol.model_validate(_inherited(card, manifest) | changes.model_dump(exclude_unset=True))
+    except ValidationError as error:
+        problems = "; ".join(describe_problems(error))
+        raise UnsuitableError(f"With the parent's other settings, {problems}.") from None
+
+
+def _inherited(card: ModelCard, manifest: Manifest) -> dict[str, object]:
     """The parent's settings, less those that name files, labels or columns of its own dataset."""
     parent = card.protocol
     settings = parent.model_dump(exclude={"test_files", "hold_out"})

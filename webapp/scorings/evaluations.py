@@ -7,6 +7,7 @@ from detectors.evaluation.report import RunReport
 from detectors.protocol.plan import Plan
 from webapp.datasets.models import Dataset
 from webapp.experiments.models import NAME_LENGTH, Experiment, Origin, Run, Variant
+from webapp.jobs.models import State
 from webapp.scorings.models import Scoring
 
 
@@ -23,18 +24,29 @@ def enter(scoring: Scoring, plan: Plan, report: RunReport) -> None:
 
 
 def withdraw(scoring: Scoring) -> None:
-    """Removes the scoring's run, and whatever that leaves empty."""
-    for run in Run.objects.filter(job=scoring.job):
-        variant, experiment = run.variant, run.experiment
+    """Hands the scoring's run to a repeat of it. Without one, the run goes, with what it leaves empty."""
+    if run := run_lost_with(scoring):
         run.delete()
-        for holder in (variant, experiment):
+        for holder in (run.variant, run.experiment):
             if not holder.runs.exists():
                 holder.delete()
+    elif repeat := _repeat_of(scoring):
+        Run.objects.filter(job=scoring.job).update(job=repeat.job)
+
+
+def run_lost_with(scoring: Scoring) -> Run | None:
+    return None if _repeat_of(scoring) else Run.objects.filter(job=scoring.job).first()
+
+
+def _repeat_of(scoring: Scoring) -> Scoring | None:
+    """Its job has the same report and predictions."""
+    same = scoring.run.scorings.filter(dataset=scoring.dataset, job__owner=scoring.job.owner)
+    return same.filter(job__state=State.FINISHED).exclude(pk=scoring.pk).first()
 
 
 def _experiment_for(scoring: Scoring, plan: Plan) -> Experiment:
     owner, dataset = scoring.job.owner, scoring.dataset
-    for experiment in dataset.experiments.filter(owner=owner, variants__origin=Origin.SCORED):
+    for experiment in dataset.experiments.filter(owner=owner, variants__origin=Origin.SCORED, archived=False):
         if (experiment.protocol, experiment.plan) == (plan.protocol, plan.summary):
             return experiment
     return Experiment.objects.create(

@@ -31,7 +31,8 @@ def submit(order: ExplanationOrder, owner: User) -> Explanation:
 
 def _subject(order: ExplanationOrder) -> tuple[Run, Scoring | None]:
     """The run that has the model, and the scoring that has the flow. A scored run stands for its scoring."""
-    if order.run is not None:
+    if order.scoring is None:
+        assert order.run is not None
         run = find_run(order.run)
         scoring = Scoring.objects.filter(job=run.job).first()
         return (scoring.run if scoring else run), scoring

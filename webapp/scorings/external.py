@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import polars as pl
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 
@@ -41,11 +40,6 @@ def split_of(experiment: Experiment) -> pl.LazyFrame:
     table, plan = plan_of(experiment)
     headings = {name: spreadsheet_text(name) for name in table.manifest.features}
     return export_split(table, plan).rename(headings, strict=False)
-
-
-def require_right_to_add(experiment: Experiment, user: User) -> None:
-    if not user.may_change(experiment.owner_id):
-        raise PermissionDenied(f"Only {experiment.owner} or an administrator can add to this experiment.")
 
 
 def submit(experiment: Experiment, file: Path, name: str, seed: int, owner: User) -> Run:

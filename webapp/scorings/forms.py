@@ -72,6 +72,8 @@ class ContinuationForm(forms.Form):
         return [self[field] for field in self._label_of_field]
 
     def order(self) -> ContinuationOrder:
+        if swept := self.options.grid():
+            raise UnsuitableError(f"This queues one run, so give {', '.join(swept)} one value.")
         values = self.cleaned_data
         protocol: dict[str, Any] = {"split": values["split"]}
         labels = {
@@ -93,7 +95,8 @@ def _training_options(card: ModelCard, data: QueryDict | None) -> OptionsForm:
     form.fields = {name: field for name, field in form.fields.items() if name in CHANGEABLE}
     for name, field in form.fields.items():
         if isinstance(field, forms.ChoiceField):
-            field.choices = [("", f"as before: {shown(card.options[name])}"), *field.choices[1:]]
+            single = {value: value for value in form.schema[name]["enum"]}
+            field.choices = {"": f"as before: {shown(card.options[name])}"} | single
         else:
             field.widget.attrs["placeholder"] = shown(card.options[name])
     return form

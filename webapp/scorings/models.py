@@ -42,7 +42,8 @@ class Work(models.Model):
 
 class ScoringQuerySet(models.QuerySet["Scoring"]):
     def for_showing(self) -> Self:
-        return self.select_related("job__owner", "dataset", "run__variant", "run__experiment__dataset")
+        related = self.select_related("job__owner", "dataset", "run__variant", "run__experiment__dataset")
+        return related.defer("run__summary_data")
 
 
 class Scoring(Work):
@@ -65,10 +66,11 @@ class Scoring(Work):
 
     @cached_property
     def evaluation(self) -> Run | None:
-        """Where the flows have labels. It does not depend on the threshold, so repeated scorings share it."""
-        return self.run.children.filter(
+        """Where the flows have labels. No threshold plays a part, so a user's repeats share it."""
+        evaluations = self.run.children.filter(
             variant__origin=Origin.SCORED, experiment__dataset=self.dataset
-        ).first()
+        )
+        return evaluations.filter(job__owner=self.job.owner_id).first()
 
     def flows(self) -> pl.LazyFrame:
         return pl.scan_parquet(self.job.result_folder / FLOWS_FILE, glob=False)
@@ -91,7 +93,7 @@ class Explanation(Work):
     row = models.PositiveBigIntegerField()
 
     def __str__(self) -> str:
-        return f"Row {self.row} of {self.dataset.name}"
+        return f"The verdict on row {self.row}"
 
     def get_absolute_url(self) -> str:
         return reverse("scorings:explanation", args=[self.pk])

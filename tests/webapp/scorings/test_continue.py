@@ -1,8 +1,8 @@
 import polars as pl
 import pytest
 
-from tests.experiments import add_dataset
-from tests.scorings import add_changed, table_of
+from tests.experiments import add_dataset, queue
+from tests.scorings import QUICK_MLP, add_changed, table_of
 from webapp.experiments.models import Experiment, Run
 
 
@@ -32,19 +32,34 @@ def test_columns_that_the_model_lacks_are_left_out(api, member, neural, run_jobs
     assert child.is_finished and child.experiment.protocol.exclude == ["more"]
 
 
+def test_the_parents_protocol_is_inherited_and_can_be_changed(api, dataset, labelled, run_jobs):
+    experiment = queue(dataset, variants=[QUICK_MLP], protocol={"labels": "binary", "test_share": 0.6})
+    run_jobs()
+    parent = experiment.requested_runs[0]
+
+    child = Run.objects.get(pk=go_on(api, parent, labelled, protocol={"split": "grouped"}).json()["id"])
+
+    assert child.experiment.protocol == experiment.protocol.model_copy(update={"split": "grouped"})
+    assert "a tenth for training" in go_on(api, parent, labelled, protocol={"validation_share": 0.4}).text
+
+
 def test_the_form_asks_which_class_a_new_label_is(pages, member, neural, run_jobs):
     flood = add_dataset(member, "Flood", attack="Flood", seed=1)
     address = f"/runs/{neural.pk}/continue/?dataset={flood.pk}"
     fields = {field.label: field for field in pages.get(address).context["form"].label_map}
     assert fields["Benign"].value() == "0" and not fields["Flood"].value()
     answers = {"seed": 0, "split": "time", fields["Benign"].name: "0", "mlp-epochs": "1"}
+    answers["mlp-loss"] = "focal"
     assert "This field is required" in pages.post(address, answers).text
+    answers[fields["Flood"].name] = "1"
+    assert "give epochs one value" in pages.post(address, answers | {"mlp-epochs": "1 | 2"}).text
 
-    pages.post(address, answers | {fields["Flood"].name: "1"})
+    pages.post(address, answers)
     run_jobs()
 
     child = neural.children.get()
     assert (child.report.classes, len(child.report.history)) == (["Benign", "Scan"], 1)
+    assert child.variant.options["loss"] == "focal"
 
 
 def test_what_cannot_go_on_is_refused_and_queues_nothing(
@@ -59,9 +74,6 @@ def test_what_cannot_go_on_is_refused_and_queues_nothing(
         "scaling cannot change": go_on(api, neural, labelled, options={"scaling": "standard"}),
         "no option `speed`": go_on(api, neural, labelled, options={"speed": 1}),
         "gap": go_on(api, neural, narrow),
-        "a tenth for training": go_on(
-            api, neural, labelled, protocol={"test_share": 0.8, "validation_share": 0.2}
-        ),
     }
 
     for reason, refusal in refused.items():

@@ -26,6 +26,6 @@ def test_the_comparison_says_how_much_of_a_held_out_attack_is_flagged(api, pages
     flagged = {row["detector"]: row["unseen"]["Flood"]["mean"] for row in api.get(comparison).json()["rows"]}
     assert (flagged["xgboost"], flagged["majority"]) == (0.5, 0)
     assert api.get(f"/api/v1/runs/{experiment.requested_runs[0].pk}/").json()["unseen"] == {"Flood": 0.5}
-    assert "Unseen attacks" in pages.get(experiment.get_absolute_url()).text
+    assert "Unseen Flood flagged" in pages.get(experiment.get_absolute_url(), {"part": "all"}).text
     exported = table_of(api.get(comparison, {"format": "csv"})).filter(Detector="xgboost")
     assert exported.select(pl.selectors.contains("Flood")).row(0)[0] == 0.5

@@ -17,6 +17,7 @@ from webapp.experiments.api.serializers import RunSerializer
 from webapp.experiments.models import Experiment
 from webapp.scorings import external
 from webapp.scorings.api.serializers import ExternalPredictionsSerializer
+from webapp.team.actions import require_right_to_change
 
 
 class SplitView(APIView):
@@ -38,7 +39,7 @@ class ExternalView(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Add predictions for the test flows as a run. Missing, repeated or unknown rows are refused."""
         experiment, user = get_object_or_404(Experiment, pk=pk), user_of(request)
-        external.require_right_to_add(experiment, user)
+        require_right_to_change(experiment, user)
         upload = ExternalPredictionsSerializer(data=request.data)
         upload.is_valid(raise_exception=True)
         given = upload.validated_data

@@ -1,11 +1,14 @@
 """Queueing scorings, and reading their alerts."""
 
+from collections.abc import Sequence
+from typing import cast
+
 import django_filters
 from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view, inline_serializer
-from rest_framework import mixins, serializers, status, viewsets
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import mixins, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
@@ -13,8 +16,14 @@ from rest_framework.response import Response
 
 from webapp.api.downloads import csv_download
 from webapp.api.errors import Refusal
-from webapp.api.fields import PydanticField
-from webapp.experiments.api.common import FileNegotiation, WrongStateError, read_order, user_of
+from webapp.experiments.api.common import (
+    FileNegotiation,
+    WrongStateError,
+    page_of,
+    page_schema,
+    read_order,
+    user_of,
+)
 from webapp.experiments.filters import IdFilter
 from webapp.jobs.models import State
 from webapp.scorings import scoring as actions
@@ -23,15 +32,6 @@ from webapp.scorings.api.serializers import ScoringDetailSerializer, ScoringSeri
 from webapp.scorings.models import Scoring
 from webapp.scorings.orders import ScoringOrder
 
-ALERT_PAGE = inline_serializer(
-    "AlertPage",
-    {
-        "count": serializers.IntegerField(),
-        "next": serializers.URLField(allow_null=True),
-        "previous": serializers.URLField(allow_null=True),
-        "results": serializers.ListField(child=PydanticField(Alert)),
-    },
-)
 ALERT_PARAMETERS = [
     OpenApiParameter("host", description="Only the alerts from this source address."),
     OpenApiParameter("format", enum=["json", "csv"], default="json", description="A CSV has all pages."),
@@ -79,7 +79,7 @@ class ScoringViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
 
     @extend_schema(
         parameters=ALERT_PARAMETERS,
-        responses={200: ALERT_PAGE, (200, "text/csv"): OpenApiTypes.STR, 409: Refusal},
+        responses={200: page_schema(Alert), (200, "text/csv"): OpenApiTypes.STR, 409: Refusal},
     )
     @action(detail=True, content_negotiation_class=FileNegotiation)
     def alerts(self, request: Request, pk: int) -> HttpResponseBase:
@@ -90,8 +90,7 @@ class ScoringViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
             return csv_download(alerts.select(*Alert.model_fields), f"scoring-{pk}-alerts.csv")
         if wanted != "json":
             raise ValidationError({"format": ["Choose json or csv."]})
-        page = self.paginate_queryset(AlertPages(alerts)) or []
-        return self.get_paginated_response([alert.model_dump(mode="json") for alert in page])
+        return page_of(cast(Sequence[Alert], AlertPages(alerts)), request)
 
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR, 409: Refusal})
     @action(detail=True, content_negotiation_class=FileNegotiation)

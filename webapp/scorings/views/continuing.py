@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
@@ -21,7 +21,10 @@ def continue_training(request: SignedInRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     if not can_continue(run):
         return back_with(request, "Only a finished run of a neural detector can go on learning.", run)
-    card = card_of(run)
+    try:
+        card = card_of(run)
+    except FlowjuryError as refusal:
+        return back_with(request, refusal, run)
     new = [one for one in Dataset.objects.ready() if one.manifest.hash not in card.trained_on]
     obstacles = [(dataset, obstacle(card, dataset)) for dataset in new if dataset.manifest.classes]
     fitting = {str(dataset.pk): dataset for dataset, why_not in obstacles if not why_not}
@@ -30,8 +33,10 @@ def continue_training(request: SignedInRequest, pk: int) -> HttpResponse:
         "fitting": fitting.values(),
         "unfit": [(dataset, why_not) for dataset, why_not in obstacles if why_not],
     }
-    if dataset := fitting.get(request.GET.get("dataset") or next(iter(fitting), "")):
-        form = context["form"] = ContinuationForm(card, dataset, request.POST or None)
+    if chosen := request.GET.get("dataset") or next(iter(fitting), None):
+        if chosen not in fitting:
+            raise Http404
+        form = context["form"] = ContinuationForm(card, fitting[chosen], request.POST or None)
         if form.is_valid():
             try:
                 return redirect(continuing.submit(run, form.order(), request.user))

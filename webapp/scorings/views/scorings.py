@@ -16,6 +16,7 @@ from webapp.scorings import scoring as actions
 from webapp.scorings.abilities import card_of
 from webapp.scorings.alerts import AlertPages
 from webapp.scorings.charts import timeline_charts
+from webapp.scorings.evaluations import run_lost_with
 from webapp.scorings.forms import ScoringForm, obstacle
 from webapp.scorings.models import Scoring
 from webapp.scorings.orders import ScoringOrder
@@ -77,7 +78,7 @@ def cancel_scoring(request: SignedInRequest, pk: int) -> HttpResponse:
 def delete_scoring(request: SignedInRequest, pk: int) -> HttpResponse:
     scoring = get_object_or_404(Scoring, pk=pk)
     if request.method == "GET":
-        return render(request, "scorings/delete.html", {"scoring": scoring})
+        return render(request, "scorings/delete.html", {"scoring": scoring, "going": run_lost_with(scoring)})
     actions.delete(scoring, request.user)
     return redirect("scorings:list")
 
