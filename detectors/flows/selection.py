@@ -13,13 +13,14 @@ from detectors.flows.formats import recognise
 from detectors.flows.formats.declaration import Format
 from detectors.flows.formats.generic import GENERIC
 from detectors.flows.limits import Limits
+from detectors.flows.proposing import identifies_flows
 from detectors.flows.reading.opening import open_table, unfold
 from detectors.flows.reading.raw import NotATableError, RawTable
 from detectors.flows.reading.sources import Input, Source, find_sources
 
 SIDE_NAME = re.compile(
-    r"(^|/)(__MACOSX/.*|\.[^/.][^/]*|~\$[^/]*|(readme|licen[cs]e|citation|changelog)[^/]*)$"
-    r"|\.(md|rst|pdf|docx?|html?|png|jpe?g|md5|sha\d+|py|ipynb|names|pcap(ng)?(\.\w+)?)$",
+    r"(^|/)(__MACOSX/.*|\.[^/.][^/]*|~\$[^/]*|(readme|licen[cs]e|citation|changelog)[^/.]*(\.txt)?)$"
+    r"|\.(md|rst|pdf|docx?|html?|png|jpe?g|md5|sha\d+|py|ipynb|names|pcap(ng)?(\.(gz|bz2|xz))?)$",
     re.IGNORECASE,
 )
 DATA_NAME = re.compile(r"\.(csv|tsv|binetflow|log|labeled|jsonl?)(\.(gz|bz2|xz))?( \(\d+\))?$", re.IGNORECASE)
@@ -89,13 +90,19 @@ def _fitted(file: FlowFile, main: FlowFile) -> FlowFile | None:
         if (file.format.tool or file.format.name) != (main.format.tool or main.format.name):
             raise _mixed(file, main, f"are of different formats ({main.format.name} and {file.format.name})")
         return file
-    keys, main_keys = main.format.respell(file.table.keys), main.format.respell(main.table.keys)
-    if len(set(keys) & set(main_keys)) * 2 > min(len(keys), len(main_keys)):
-        file.table.rekey(keys)
+    own, wanted = _measurements(file.table, main.format), _measurements(main.table, main.format)
+    if own == wanted or len(own & wanted) * 2 > min(len(own), len(wanted)):
+        file.table.rekey(main.format.respell(file.table.keys))
         return FlowFile(file.table, main.format)
     if main.format is GENERIC and _numeric_columns(file) > 2:
         raise _mixed(file, main, "have few columns in common")
     return None
+
+
+def _measurements(table: RawTable, known: Format) -> set[str]:
+    """Times, hosts and labels say nothing of kinship: Zeek's dns.log and a list of attacks have them too."""
+    named = zip(known.respell(table.keys), table.names, strict=True)
+    return {key for key, name in named if key not in known.roles.values() and not identifies_flows(name)}
 
 
 def _mixed(file: FlowFile, main: FlowFile, difference: str) -> BadFileError:

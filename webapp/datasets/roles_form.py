@@ -65,18 +65,21 @@ class RolesByNameForm(SpellingForm):
     label = forms.CharField(label="Column of labels", required=False, help_text="Blank: automatic.")
     ignored = forms.CharField(label="Ignored columns", **ONE_A_LINE)
     categorical = forms.CharField(label="Categorical columns", **ONE_A_LINE)
+    no_time = forms.BooleanField(label="These flows have no usable time", required=False)
 
     def __init__(self, dataset: Dataset, data: QueryDict | None = None) -> None:
         tried = RoleChoices.model_validate(dataset.tried_choices)
         lists = {"ignored": "\n".join(tried.ignored), "categorical": "\n".join(tried.categorical)}
-        super().__init__(data, initial=tried.model_dump() | lists)
+        self.tried = tried.model_dump()
+        super().__init__(data, initial=self.tried | lists | {"no_time": tried.time == NO_COLUMN})
 
     @property
     def changes(self) -> RoleChoices:
         given = {name: text or None for name, text in self.cleaned_data.items()}
         for role in ("ignored", "categorical"):
             given[role] = [line.strip() for line in self.cleaned_data[role].splitlines() if line.strip()]
-        return RoleChoices.model_validate({**self.initial, **given})
+        given["time"] = NO_COLUMN if given.pop("no_time") else self.tried["time"] or None
+        return RoleChoices.model_validate(self.tried | given)
 
 
 class RolesForm(SpellingForm):

@@ -17,6 +17,7 @@ HANDFUL = 10
 MOST_ATTACKS = 0.95
 FEWEST_CHANGES = 10
 BUNCHED = 0.5
+HOUR_MICROSECONDS = 3_600_000_000
 
 
 def giveaway_features(survey: Survey) -> Iterator[Finding]:
@@ -104,9 +105,9 @@ def few_attack_hosts(survey: Survey) -> Iterator[Finding]:
 
 
 def sorted_by_label(survey: Survey) -> Iterator[Finding]:
-    """Where there are times, they give the order and the rows' own order is never used."""
+    """Where times give the order, the rows' own order only breaks a few ties."""
     labels = survey.fingerprints[columns.LABEL].drop_nulls().to_numpy()
-    if survey.missing[columns.TIME] < survey.rows or len(survey.classes) < 2:
+    if len(survey.classes) < 2 or _times_give_the_order(survey):
         return
     changes = np.count_nonzero(np.diff(labels))
     shuffled_changes = len(labels) * (1 - ((np.bincount(labels) / len(labels)) ** 2).sum())
@@ -118,3 +119,15 @@ def sorted_by_label(survey: Survey) -> Iterator[Finding]:
             "rows would read the answer there, so use a window of 1 and the grouped split.",
             classes=list(survey.classes),
         )
+
+
+def _times_give_the_order(survey: Survey) -> bool:
+    """Not where most are missing, where each file has only one, or where they are dates or whole hours."""
+    if survey.missing[columns.TIME] * 2 > survey.rows:
+        return False
+    time = pl.col(columns.TIME)
+    past_the_hour = (time - survey.lowest[columns.TIME]).dt.total_microseconds() % HOUR_MICROSECONDS
+    files = survey.flows.group_by(columns.FILE).agg(
+        varies=time.min() < time.max(), fine=past_the_hour.max() > 0
+    )
+    return files.select(pl.col("varies").any() & pl.col("fine").any()).collect().item()

@@ -4,7 +4,7 @@ import pytest
 
 from detectors.errors import BadFileError
 from detectors.flows.importing import import_flows
-from tests.detectors.flows.files import argus, csv_of, flow, flows, unsw, zip_of
+from tests.detectors.flows.files import argus, csv_of, flow, flows, unsw, zeek, zeek_log, zip_of
 
 
 def test_files_join_by_name_though_columns_differ_in_order_spelling_and_presence(read):
@@ -15,6 +15,19 @@ def test_files_join_by_name_though_columns_differ_in_order_spelling_and_presence
     assert (table["@file"], table["@source"]) == ([0, 1], ["10.0.0.0", "10.0.0.1"])
     assert (table["src_bytes"], table["ttl"]) == ([1200, 1203], [None, 64])
     assert table.findings["columns_differ"].columns == ["ttl"]
+
+
+def test_other_logs_that_share_only_times_and_hosts_are_side_files(read):
+    dns = dict(list(zeek().items())[:7]) | {"trans_id": 5, "query": "a.example", "rcode": 0}
+    table = read({"conn.log": zeek_log(zeek()), "dns.log": zeek_log(dns)})
+    assert (table.manifest.rows, table.manifest.skipped_files) == (1, ["dns.log"])
+    table = read({"a.csv": csv_of(flow()), "truth.csv": "time,src_ip,label\n2024-03-14,10.0.0.1,Scan\n"})
+    assert (table.manifest.rows, table.manifest.skipped_files) == (1, ["truth.csv"])
+
+
+def test_flows_named_after_their_capture_are_no_side_files(read):
+    names = ["a.csv", "b.pcap.csv", "c.pcap.binetflow", "license-server.csv"]
+    assert read(dict.fromkeys(names, csv_of(flow()))).manifest.rows == 4
 
 
 def test_side_files_are_skipped_and_named(read):

@@ -74,3 +74,13 @@ def test_a_failed_import_takes_roles_by_name(imported, pages, run_jobs):
     pages.post(address, {"label": "", "ignored": "site\r\n\r\n packets "})
     run_jobs()
     assert Dataset.objects.get().manifest.features == ["bytes"]
+
+
+def test_a_time_that_cannot_be_read_can_be_given_up(imported, pages, run_jobs):
+    dataset = imported(b"start_time,bytes,label\n00:00:01,5,normal\n00:00:02,6,scan\n")
+    address = f"/datasets/{dataset.pk}/roles/"
+    assert 'name="no_time"' in pages.get(address).text
+    pages.post(address, {"no_time": "on"})
+    run_jobs()
+    manifest = Dataset.objects.get().manifest
+    assert (manifest.has_time, manifest.features) == (False, ["bytes"])

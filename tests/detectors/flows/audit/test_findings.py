@@ -52,6 +52,21 @@ def test_row_order_that_gives_the_label_away_matters_only_without_times(read, ro
     assert "sorted_by_label" not in read(csv_of(*rows), time="").findings
 
 
+@pytest.mark.parametrize(
+    ("time", "is_found"),
+    [
+        ("2024-03-14 09:07:31", True),
+        ("2024-03-1{}", True),
+        ("2024-03-14 1{}:00", True),
+        ("2024-03-14 09:0{}", False),
+    ],
+)
+def test_row_order_matters_too_where_times_are_too_coarse_to_give_one(read, rows, time, is_found):
+    timed = [row | {"time": time.format(number % 7)} for number, row in enumerate(rows)]
+    findings = read(csv_of(*sorted(timed, key=lambda row: row["label"]))).findings
+    assert ("sorted_by_label" in findings) == is_found
+
+
 def test_duplicates_and_conflicts_are_counted_exactly(read, rows):
     copies = [rows[0] | {"src_ip": "10.1.1.1"}, rows[1], rows[2] | {"label": "Worm"}]
     findings = read(csv_of(*rows, *copies)).findings
