@@ -44,7 +44,7 @@ def test_tag_review_find_compare_archive_and_delete_by_keyboard(page, server, da
     press(page, "button", "Approve")
     expect(page.get_by_text("approved · admin")).to_be_visible()
 
-    press(page, "link", "Tag, rename or archive")
+    press(page, "link", "Tag, archive or delete")
     page.get_by_label("Tags").fill(TAG)
     assert_fits_a_phone(page)
     page.keyboard.press("Enter")
@@ -65,8 +65,8 @@ def test_tag_review_find_compare_archive_and_delete_by_keyboard(page, server, da
     page.goto(f"/experiments/{pk}/edit/")
     press(page, "button", "Archive")
     expect(page.get_by_text("archived", exact=True)).to_be_visible()
-    press(page, "link", "Tag, rename or archive")
-    press(page, "link", "Delete")
+    press(page, "link", "Tag, archive or delete")
+    press(page, "link", "Delete…")
     press(page, "button", "Delete")
     expect(page.get_by_role("status")).to_have_text("Baseline check is deleted.")
 

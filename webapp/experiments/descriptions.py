@@ -43,7 +43,7 @@ def describe(spec: DetectorSpec) -> Detector:
         kind=spec.kind,
         options=spec.options.model_json_schema(),
         presets={preset: spec.resolve(preset).model_dump(mode="json") for preset in presets},
-        needs=list(spec.needs(spec.resolve())),
+        needs=sorted(spec.needs(spec.resolve())),
         ablations=_steps(spec.ablation),
         sweeps={name: _steps(variants) for name, variants in spec.sweeps.items()},
     )

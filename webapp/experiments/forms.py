@@ -44,7 +44,8 @@ class DetectorChoice:
 
     @property
     def lacking(self) -> list[str]:
-        offered = {"hosts": self.manifest.has_hosts, "order": self.manifest.has_time}
+        has_order = self.manifest.has_time and not self.manifest.is_sorted_by_label
+        offered = {"hosts": self.manifest.has_hosts, "order": has_order}
         return [NEED_NAMES[need] for need in self.spec.needs(self.spec.resolve()) if not offered[need]]
 
 

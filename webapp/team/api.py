@@ -23,7 +23,7 @@ class CommentList(generics.ListCreateAPIView):
     queryset = Comment.objects.select_related("author")
     serializer_class = CommentSerializer
 
-    def filter_queryset(self, queryset: QuerySet[Comment]) -> QuerySet[Comment]:
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
         return queryset.filter(experiment=self._experiment())
 
     def perform_create(self, serializer: BaseSerializer) -> None:

@@ -24,6 +24,12 @@ def test_the_form_offers_every_detector_and_says_why_one_does_not_suit(pages, me
     assert "xgboost needs" not in page
 
 
+def test_the_recommended_detector_leads_the_form(pages, dataset):
+    page = pages.get("/experiments/new/").text
+
+    assert page.partition('name="detectors" value="')[2].startswith('context-boost"')
+
+
 def test_ticked_detectors_are_queued_with_their_options(pages, dataset):
     options = {"stegcn-scales": "2, 6", "stegcn-gru": "false", "xgboost-depth": " 3 ", "xgboost-rounds": ""}
 

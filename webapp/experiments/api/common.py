@@ -42,7 +42,7 @@ class ListingViewSet(viewsets.ReadOnlyModelViewSet):
 
 
 def page_schema(model: type[pydantic.BaseModel]) -> serializers.Serializer:
-    fields = {
+    fields: dict[str, serializers.Field] = {
         "count": serializers.IntegerField(),
         "next": serializers.URLField(allow_null=True),
         "previous": serializers.URLField(allow_null=True),
