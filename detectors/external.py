@@ -1,5 +1,6 @@
 """Lets a detector in any other framework join a comparison: the split goes out, and predictions come in."""
 
+import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,7 +34,7 @@ from detectors.protocol.task import stages_for
 
 EXTERNAL = "external"
 PART_NAMES = {Part.TRAIN: "train", Part.VALIDATION: "validation", Part.TEST: "test"}
-SCORE_COLUMNS = pl.selectors.matches(f"(?i)^{PROBABILITY_PREFIX}")
+SCORE_COLUMNS = pl.selectors.starts_with(PROBABILITY_PREFIX)
 KEYS = [columns.TIME, columns.SOURCE, columns.DESTINATION]
 
 
@@ -116,7 +117,7 @@ def _wanted_cells(raw: RawTable, most_rows: int) -> Iterator[pl.DataFrame]:
         raise BadFileError("The predictions need a column `row`, which holds the split's `@row`.")
     headings = {key: key for key in ("row", "predicted") if key in raw.keys}
     names = zip(raw.keys, raw.names, strict=True)
-    headings |= {key: name for key, name in names if name.lower().startswith(PROBABILITY_PREFIX)}
+    headings |= {key: PROBABILITY_PREFIX + name[2:] for key, name in names if re.match("(?i)p[_ ]", name)}
     for batch in chain([raw.head.clear()], raw.batches(numeric=())):
         if (most_rows := most_rows - batch.height) < 0:
             raise BadFileError(f"{raw.name} has far more lines than the dataset has flows.")

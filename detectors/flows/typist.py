@@ -29,7 +29,7 @@ FEW_BAD_CELLS = 5
 BAD_NUMBER_SHARE = 0.1
 BAD_TIME_SHARE = 0.5
 NOT_A_NUMBER = "is not a number. Correct the cells, or mark the column as categorical or ignored"
-NOT_A_TIME = "is not a date and time. Write times as 2024-01-31 23:59:59, or say that there is no time"
+NOT_A_TIME = "is not a clear date and time. Write times as 2024-01-31 23:59:59, or say that there is no time"
 
 
 @dataclass

@@ -75,7 +75,7 @@ def correct_roles(user: User, dataset: Dataset, changes: RoleChoices) -> Dataset
     dataset = locked(dataset)
     if dataset.planting:
         raise FlowjuryError("This dataset was made from another, so it has no roles of its own.")
-    roles = changed(dataset.choices, changes)
+    roles = changed(dataset.choices, without_echoes(changes, dataset))
     if dataset.is_frozen:
         name = named_after(dataset, "corrected")
         return create(user, name, dataset.sources, roles, upload=dataset.upload, synthetic=dataset.synthetic)
@@ -100,6 +100,16 @@ def import_again(user: User, dataset: Dataset) -> None:
     dataset.save()
     if earlier_job.pk != dataset.table_job_id:
         earlier_job.delete()
+
+
+def without_echoes(changes: RoleChoices, dataset: Dataset) -> RoleChoices:
+    """Sending a proposal back vouches for none of its features: they may yet prove to be second labels."""
+    given = changes.model_dump(exclude_unset=True)
+    if proposal := dataset.proposal:
+        for kind in given.keys() & {"numeric", "categorical"}:
+            proposed = set(getattr(proposal.roles, kind)) - set(dataset.choices.get(kind, []))
+            given[kind] = [column for column in given[kind] if column not in proposed]
+    return RoleChoices.model_validate(given)
 
 
 def changed(choices: dict[str, object], changes: RoleChoices) -> RoleChoices:

@@ -21,6 +21,7 @@ WITH_CLOCK = (
     r"\s*(?:(?<half>[AP])\.?M\.?)?\s*(?<zone>Z|UTC|GMT)?(?<offset>[+-]\d\d(?::?\d\d)?)?$"
 )
 ROUNDED_EPOCH = r"^\d[.,]\d{1,5}[eE]\+\d+$"
+YEAR_AT_EITHER_END = r"\d\d-\d\d-([0-2]\d|3[01])"
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
@@ -113,7 +114,7 @@ def _since_midnight() -> pl.Expr:
 
 def _read_day(text: str) -> tuple[date | None, date | None]:
     """Day first, then month first. The two are equal where the spelling leaves no doubt."""
-    if ":" in text:
+    if ":" in text or re.fullmatch(YEAR_AT_EITHER_END, text):
         return None, None
     numbers = re.findall(r"[0-9]+", text)
     months = [MONTHS.index(word[:3]) + 1 for word in re.findall("[a-z]+", text.lower()) if word[:3] in MONTHS]

@@ -33,8 +33,8 @@ class JsonLinesTable(RawTable):
         known = _format_of({column_key(".".join(field)) for field in found})
         self._only = known.only_events
         labels = [field for field in found if len(field) == 1 and LABEL_NAME.fullmatch(column_key(*field))]
-        self._fields = [*known.json_fields, *labels] if known.json_fields else list(found)
-        if not self._fields:
+        self._fields = [*known.json_fields, *labels] if known.json_fields else _every_field(source, limits)
+        if not found:
             raise NotATableError(f"{source.name} holds no records.")
         super().__init__(source, [".".join(field) for field in self._fields], limits)
         self.head = self._parse(lines).drop(LINE)
@@ -75,6 +75,20 @@ class JsonLinesTable(RawTable):
             raise BadFileError(
                 f"The records of {self.name} differ too much in shape to be a table."
             ) from error
+
+
+def _every_field(source: Source, limits: Limits) -> list[Field]:
+    """Where no format says what to expect, a field may first occur on the last line."""
+    fields: dict[Field, None] = {}
+    line, allowed = 1, source.allowance.left
+    for block in whole_lines(source.name, source.blocks(BLOCK_BYTES)):
+        records = _parse_each(source.name, _numbered_lines(block, line))
+        fields |= dict.fromkeys(field for record in records for field in _fields_of(record))
+        line += block.count(b"\n")
+        if len(fields) > limits.columns:
+            break
+    source.allowance.refund(allowed - source.allowance.left)  # The bytes count when their cells are read.
+    return list(fields)
 
 
 def _format_of(keys: set[str]) -> Format:

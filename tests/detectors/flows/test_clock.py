@@ -53,7 +53,7 @@ def test_a_capture_with_no_possible_time_says_so(read):
 
 @pytest.mark.parametrize("damaged", ["56:21.1", "45365.62"])
 def test_times_that_a_spreadsheet_damaged_are_refused_unless_left_out(read, damaged):
-    with pytest.raises(BadFileError, match=f'"{damaged}" is not a date and time'):
+    with pytest.raises(BadFileError, match=f'"{damaged}" is not a clear date and time'):
         read(timed(damaged, damaged))
     assert "time" not in read(timed(damaged, damaged), time="").manifest.features
 

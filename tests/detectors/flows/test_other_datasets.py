@@ -112,3 +112,14 @@ def test_parquet_text_stored_as_bytes_is_read(read):
     table = read(packed.getvalue())
     assert table["@label"] == [flow(n)["label"] for n in range(3)]
     assert table["payload"] == [None] * 3
+
+
+def test_a_date_whose_year_could_be_at_either_end_is_refused(read):
+    with pytest.raises(BadFileError, match=r'"24-03-14 10:00:00" is not a clear date'):
+        read("time,bytes,label\n24-03-14 10:00:00,5,benign\n24-03-15 10:00:00,7,scan\n")
+
+
+def test_a_json_field_that_first_occurs_late_is_read(read):
+    records = [{"bytes": number % 7, "label": "benign"} for number in range(20_000)]
+    records += [{"bytes": 3, "retries": 2, "label": "scan"}] * 3
+    assert read("\n".join(map(json.dumps, records)))["retries"][-4:] == [None, 2, 2, 2]
