@@ -35,7 +35,7 @@ def test_an_unclear_table_waits_for_an_answer(imported, api, correct):
 
 def test_sending_a_proposal_back_lets_no_second_label_in(imported, correct):
     rows = (f"{n % 7 + 0.5},{n % 2},{'red' if n % 2 else 'green'}" for n in range(60))
-    dataset = imported("\n".join(["bytes,gt,label", *rows]))
+    dataset = imported("\n".join(["bytes,gt,label", *rows]).encode())
     proposed = dataset.proposal.roles.model_dump()
     assert "gt" in proposed["numeric"]
     assert correct(dataset, **proposed | {"benign": ["green"]}).manifest.features == ["bytes"]
