@@ -1,8 +1,10 @@
 """Choosing experiments and runs, on the pages and in the API."""
 
+from typing import Any
+
 import django_filters
 from django import forms
-from django.db.models import Case, Exists, OuterRef, QuerySet, Value, When
+from django.db.models import BigIntegerField, Case, Exists, OuterRef, QuerySet, Value, When
 
 from webapp.api.search import SearchFilter
 from webapp.experiments.models import RUN_ORDERINGS, Run, RunQuerySet
@@ -17,6 +19,9 @@ ARCHIVED = [("true", "only archived"), ("any", "with archived"), ("false", "not 
 
 class IdFilter(django_filters.NumberFilter):
     field_class = forms.IntegerField
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(min_value=0, max_value=BigIntegerField.MAX_BIGINT, **settings)
 
 
 class TeamFilter(django_filters.FilterSet):

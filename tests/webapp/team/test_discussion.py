@@ -30,6 +30,8 @@ def test_each_person_has_one_mark_which_only_they_change(api, api_of, colleague,
 def test_an_unknown_mark_is_refused(api, pages, experiment, address):
     assert api.put(address + "review/", {"mark": "great"}).status_code == 400
     assert pages.post(f"/experiments/{experiment.pk}/review/", {"mark": "great"}).status_code == 400
+    half_a_character = r'{"mark": "\ud800"}'
+    assert api.put(address + "review/", half_a_character, content_type="application/json").status_code == 400
     assert not Review.objects.exists()
 
 

@@ -55,7 +55,17 @@ def test_datasets_are_searched_by_name(api, pages, three):
     assert ("Campus" in page, "Office" in page) == (True, False)
 
 
-@pytest.mark.parametrize("query", ["state=odd", "dataset=one", "search=%00", "search=" + "a" * 201])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "state=odd",
+        "dataset=one",
+        "dataset=" + "9" * 30,
+        "dataset=-" + "9" * 30,
+        "search=%00",
+        "search=" + "a" * 201,
+    ],
+)
 def test_a_filter_that_is_not_understood_finds_nothing(api, pages, three, query):
     assert api.get(f"/api/v1/experiments/?{query}").status_code == 400
     assert "No such experiments" in pages.get(f"/experiments/?{query}").text
