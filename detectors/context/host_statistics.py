@@ -164,7 +164,8 @@ def _distinct(key: str) -> pl.Expr:
     """How many values the key has among the recent flows.
 
     A flow counts for the rows after it, until a later flow repeats its value or it is no longer recent.
+    A repeat in another group comes too late to matter, since the flow is forgotten where its group ends.
     """
-    replaced = _ROW.shift(-1).over("group", key) + 1
+    replaced = _ROW.shift(-1).over(key) + 1
     forgotten = _START.search_sorted(_ROW, "right")
     return _ROW - pl.min_horizontal(replaced, forgotten).sort().search_sorted(_ROW, "right")

@@ -10,7 +10,8 @@ import xgboost
 from scipy.special import softmax
 
 from detectors.arrays import Floats
-from detectors.evaluation.metrics import best_epoch, epochs_without_gain, judge_epoch
+from detectors.evaluation.metrics import epochs_without_gain, judge_epoch
+from detectors.evaluation.scores import Epoch
 from detectors.models.detector import Shape
 from detectors.models.xgboost.examples import Examples, Sample, by_difficulty, evenly
 from detectors.models.xgboost.offsets import choose_offsets, steady_f1
@@ -39,16 +40,19 @@ class Boosting:
         """The trees, cut back to their best round."""
         learning = self._matrix(train.inputs, label=train.labels, weight=train.weights)
         checking = self._matrix(validation.inputs, ref=learning)
+        classes, f1 = len(self.shape.classes), []
         for done, booster in enumerate(self._rounds(train.inputs, learning), 1):
             if done % ROUNDS_PER_CHECK and done < self.options.rounds:
                 continue
             loss = float(booster.eval(learning).rpartition(":")[2])
             probabilities = softmax(as_scores(booster.predict(checking, output_margin=True)), axis=1)
             epoch = judge_epoch(done, loss, validation.labels, probabilities, self.shape.classes)
+            f1.append(steady_f1(validation.labels, probabilities.argmax(axis=1), classes) / classes)
             monitor.record(epoch, of=self.options.rounds, unit="Round")
             if epochs_without_gain(monitor.history) >= self.options.patience:
                 break
-        return booster[: best_epoch(monitor.history).epoch]
+        monitor.kept_epoch = best_round(monitor.history, f1)
+        return booster[: monitor.kept_epoch]
 
     def balance(self, train: Examples, validation: Examples) -> float:
         classes, usual = len(self.shape.classes), self.options.balance
@@ -101,7 +105,7 @@ class Boosting:
         for done in range(self.options.rounds):
             if done == self.options.opening_rounds:
                 matrix = learning
-                booster.set_param("colsample_bytree", share)
+                booster.set_param({"colsample_bytree": share})
             booster.update(matrix, done)
             yield booster
 
@@ -130,6 +134,12 @@ class Boosting:
             "max_bin": BINS,
             "seed": self.seed,
         }
+
+
+def best_round(history: list[Epoch], f1: list[float]) -> int:
+    """The one of lowest loss, unless another's F1 is clearly better. A flow or two would sway F1 alone."""
+    contenders = [epoch for epoch, score in zip(history, f1, strict=True) if score >= max(f1) - CLEAR_GAIN]
+    return min(contenders, key=lambda epoch: epoch.validation_loss).epoch
 
 
 def scores_of(booster: xgboost.Booster, inputs: Floats) -> Floats:

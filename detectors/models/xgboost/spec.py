@@ -7,9 +7,9 @@ from detectors.training.options import Balance, Options
 
 
 class BoostingOptions(Options):
-    rounds: int = Field(200, ge=1, le=10_000, description="The most boosting rounds.")
+    rounds: int = Field(150, ge=1, le=10_000, description="The most boosting rounds.")
     patience: int = Field(
-        40, ge=1, le=10_000, description="Stop after this many rounds with no gain on validation flows."
+        30, ge=1, le=10_000, description="Stop after this many rounds with no gain on validation flows."
     )
     learning_rate: float = Field(0.25, gt=0, le=1, description="How much of each tree is kept.")
     depth: int = Field(6, ge=1, le=16, description="The most levels in a tree.")
@@ -17,7 +17,7 @@ class BoostingOptions(Options):
         0.3, gt=0, le=1, description="The share of features offered to each tree, but never fewer than ten."
     )
     opening_rounds: int = Field(
-        5, ge=0, le=10_000, description="These first rounds see all of a flow's own features, and no context."
+        3, ge=0, le=10_000, description="These first rounds see all of a flow's own features, and no context."
     )
     easy_flows: int = Field(
         40_000,

@@ -4,9 +4,11 @@ import numpy as np
 import polars as pl
 from numpy.testing import assert_array_equal
 
+from detectors.evaluation.scores import Epoch
 from detectors.flows.columns import BENIGN, LABEL
+from detectors.models.xgboost.boosting import best_round
 from detectors.models.xgboost.offsets import choose_offsets
-from tests.detectors.models.boosted_trees.fitting import fitted
+from tests.detectors.models.boosted_trees.fitting import fitted, outcome_of
 
 
 def scored(*kinds):
@@ -61,3 +63,17 @@ def test_a_balance_that_validates_clearly_better_is_taken():
 def test_the_balance_stays_where_no_other_is_better():
     flows = overlapping().with_columns(telling=(pl.col(LABEL) == BENIGN).cast(pl.Float64))
     assert fitted("xgboost", flows, choose_balance=True)[0].choices.balance == 0.25
+
+
+def test_the_round_of_lowest_loss_is_kept_unless_another_has_a_clearly_better_f1():
+    history = [
+        Epoch(epoch=done, loss=0, validation_loss=loss, validation_macro_f1=0, validation_recall={})
+        for done, loss in [(10, 0.3), (20, 0.1), (30, 0.2)]
+    ]
+    assert best_round(history, [0.905, 0.9, 0.9]) == 20
+    assert best_round(history, [0.9, 0.9, 0.95]) == 30
+
+
+def test_the_report_names_the_round_that_was_kept(monkeypatch):
+    monkeypatch.setattr("detectors.models.xgboost.boosting.best_round", lambda history, f1: 7)
+    assert outcome_of("xgboost", overlapping()).report.best_epoch == 7
