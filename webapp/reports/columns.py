@@ -19,6 +19,10 @@ class Column:
     figure: str = ""
     """What it is sorted by, if it can be."""
 
+    @property
+    def is_number(self) -> bool:
+        return self.write is not None
+
 
 @dataclass(frozen=True)
 class Score:
@@ -60,6 +64,8 @@ def written(cell: Score, column: Column) -> tuple[str, str]:
     if cell.spread is None or column.write is None:
         return "", ""
     mean, sd = cell.spread.mean, cell.spread.sd
+    if sd and column.write is numbers.score and mean >= 0.001:
+        sd = round(sd, 4)  # No finer than the mean beside it.
     return column.write(mean), "" if sd is None else column.write(sd).removeprefix("+")
 
 

@@ -44,7 +44,7 @@ def as_csv(table: Table) -> str:
 
 def as_markdown(table: Table) -> str:
     headings, *body = _texts(table, _markdown, "**%s**")
-    rule = ["---:" if column.write else "---" for column in table.columns]
+    rule = ["---:" if column.is_number else "---" for column in table.columns]
     rows = "\n".join(f"| {' | '.join(cells)} |" for cells in (headings, rule, *body))
     return "\n\n".join([rows, *map(_markdown, table.notes)]) + "\n"
 
@@ -52,7 +52,7 @@ def as_markdown(table: Table) -> str:
 def as_latex(table: Table) -> str:
     """A tabular for the booktabs package."""
     headings, *body = _texts(table, _latex, r"\textbf{%s}")
-    alignment = "".join("r" if column.write else "l" for column in table.columns)
+    alignment = "".join("r" if column.is_number else "l" for column in table.columns)
     parts = [
         r"\begin{tabular}{" + alignment + "}",
         r"\toprule",

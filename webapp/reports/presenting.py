@@ -11,7 +11,7 @@ from webapp.reports.side_tables import papers_table, tests_table
 from webapp.reports.state import ViewState
 from webapp.reports.tables import main_table, overview_table
 
-PAGE_SIZE = 50
+PAGE_SIZE = 30
 COLUMN_TITLES = {"all": "All", "quality": "Quality", "alerts": "Alerts", "costs": "Costs"}
 
 

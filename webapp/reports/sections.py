@@ -64,9 +64,10 @@ def ablation(comparison: Comparison, state: ViewState) -> Section | None:
 
 def classes(comparison: Comparison, state: ViewState) -> Section:
     titles = side_tables.CLASS_METRIC_TITLES
+    chart = results.class_chart(comparison, state.by_class, f"{titles[state.by_class]} by class")
     return Section(
-        "Classes",
-        [results.class_chart(comparison, state.by_class, f"{titles[state.by_class]} by class")],
+        chart.title,
+        [chart],
         side_tables.class_table(comparison, state),
         [Choice("by_class", "Metric", titles, state.by_class)],
         hint=_left_out(comparison, results.MOST_COLUMNS),
@@ -93,21 +94,22 @@ def cost(comparison: Comparison, state: ViewState) -> Section | None:
     if not (chart.traces or any(row.seconds.get("predict") for row in comparison.ranked)):
         return None
     titles = {name: COST_TITLES[name] for name in ("fit_seconds", "flows_per_second", "model_bytes")}
-    return Section("Cost", [chart], choices=[Choice("cost", "Cost", titles, state.cost)], is_wide=False)
+    return Section(chart.title, [chart], choices=[Choice("cost", "Cost", titles, state.cost)], is_wide=False)
 
 
 def learning(comparison: Comparison, state: ViewState) -> Section | None:
     chart = mean_learning_chart(comparison.charted)
-    return Section("Training", [chart], hint=_left_out(comparison), is_wide=False) if chart.traces else None
+    return Section(chart.title, [chart], hint=_left_out(comparison), is_wide=False) if chart.traces else None
 
 
 def shares(comparison: Comparison, state: ViewState) -> Section | None:
     table, titles = side_tables.shares_table(comparison, state), side_tables.SHARE_METRIC_TITLES
     if table is None:
         return None
+    chart = tradeoffs.shares_chart(comparison, state.at_shares, titles[state.at_shares])
     return Section(
-        "Rarer and commoner attacks",
-        [tradeoffs.shares_chart(comparison, state.at_shares, titles[state.at_shares])],
+        chart.title,
+        [chart],
         table,
         [Choice("at_shares", "Metric", titles, state.at_shares)],
         hint=_left_out(comparison),

@@ -38,7 +38,8 @@ CONTRAST_COLUMNS = [
 ]
 CONTRAST_NOTE = (
     "The interval and the corrected p are from a bootstrap over seeds and blocks of test flows. The interval "
-    "holds for one difference alone. The t-test is over seeds only, and is not corrected."
+    "holds for one difference alone. The t-test is over seeds only and is not corrected; it needs "
+    "differences that vary between seeds."
 )
 
 
@@ -127,7 +128,7 @@ def papers_table(comparison: Comparison, state: ViewState) -> Table | None:
         for detector in reported.figures
     ]
     notes = [
-        f"Reported under another protocol, on the whole of {comparison.reported[0].dataset}, whose format "
+        f"Reported under another protocol, on {comparison.reported[0].dataset}, whose format "
         'these flows have. They cannot be ranked with the figures marked "here", which are the macro '
         "averages of each detector's best row.",
         *(f"{CATALOG[one.paper].title}: {one.source}. {one.caution}" for one in comparison.reported),

@@ -24,6 +24,7 @@
     },
   };
   const CONFIG = { responsive: true, displaylogo: false, modeBarButtons: [["resetScale2d"]] };
+  const PHONE_PIXELS = 480;
   const COLOUR_KEYS = /color|family|^[01]$/;
   // An exported report has Plotly in it already.
   let plotly = window.Plotly && Promise.resolve(window.Plotly);
@@ -49,9 +50,24 @@
     });
   }
 
+  // On a phone, a large heatmap shows its whole pattern and a tap gives a number.
+  function shrinkHeatmap(trace, layout) {
+    trace.texttemplate = "";
+    trace.xgap = trace.ygap = 1;
+    layout.xaxis.ticktext = layout.xaxis.ticktext.map((text) => text.replaceAll("<br>", " "));
+    layout.xaxis.tickangle = -90;
+    layout.xaxis.tickfont = layout.yaxis.tickfont = { size: 9 };
+    layout.height = 170 + 18 * trace.z.length;
+    layout.meta.leastWidth = 170 + 10 * trace.z[0].length;
+  }
+
   async function draw(plot) {
     const Plotly = await loadPlotly();
     const { data, layout } = themed(plot.dataset.figure);
+    const room = plot.parentElement.clientWidth;
+    if (data[0]?.hovertext && data[0].z && room < PHONE_PIXELS && layout.meta.leastWidth > 2 * room) {
+      shrinkHeatmap(data[0], layout);
+    }
     if (layout.height) plot.style.height = `${layout.height}px`;
     if (layout.meta?.leastWidth) plot.style.minWidth = `${layout.meta.leastWidth}px`;
     // A constant uirevision keeps the reader's zoom and hidden series when new data arrives.

@@ -88,7 +88,7 @@ def test_a_poll_brings_only_progress_until_a_state_changes_and_stops_at_the_end(
     finish_all(experiment)
     answer = pages.get(poll, headers={"HX-Request": "true"})
     assert "?part=all" in answer.text
-    assert "hx-trigger" not in answer.text
+    assert "?seen=" not in answer.text
 
 
 def test_the_number_of_queries_does_not_grow_with_the_runs(pages, dataset):

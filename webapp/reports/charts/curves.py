@@ -54,7 +54,7 @@ def curve_charts(comparison: Comparison, subject: str, is_log: bool) -> list[Cha
             rocs.append(mean_roc(row.label, its_rocs, comparison.split.test, row.look))
             precisions.append(mean_precision(row.label, its_precisions, row.look))
     caption = f"{subjects(comparison)[subject]}, as the mean over seeds."
-    axes = axis("Recall", range=UNIT_RANGE), axis("Precision", range=UNIT_RANGE)
+    axes = axis("Recall", range=UNIT_RANGE), axis("Precision", autorangeoptions={"include": [0.9, 1]})
     return [
         roc_lines(rocs, caption, is_log),
         lines("Precision and recall", precisions, *axes, caption=caption),

@@ -63,6 +63,8 @@ def plain(text: str) -> str:
 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
+    if settings.get("type") == "log":
+        settings["minorloglabels"] = "complete"  # Or 20 would be labelled 2.
     return {"title": {"text": plain(title)}, **settings}
 
 
@@ -162,7 +164,7 @@ def _longest(names: Sequence[str]) -> int:
 
 def _height_with_legend(series: Sequence[Series]) -> int:
     """The legend lies under the plot, and must not squeeze it. Short names share a line."""
-    per_line = 2 if all(len(one.name) <= 30 for one in series) else 1
+    per_line = 2 if all(len(one.name) <= 16 for one in series) else 1
     return 320 + LINE_PIXELS * min(len(series) // per_line, 20)
 
 

@@ -13,6 +13,7 @@ from webapp.reports.charts.intervals import with_bands
 from webapp.reports.comparing.rows import Row
 
 MOST_CURVES = 12
+MACRO_F1_AXIS = axis("Macro-F1", autorangeoptions={"clipmin": -0.005, "clipmax": 1.005})
 
 
 def learning_series(runs: Sequence[Run]) -> list[Series]:
@@ -46,14 +47,14 @@ def mean_learning_chart(rows: Sequence[Row]) -> Chart:
         if (curves := [run.curve for run in row.finished if run.curve.epoch])
     ]
     caption = "On the validation flows. A band spans the seeds that trained so long."
-    chart = lines("Learning curves", series, _epoch_axis(series), axis("Macro-F1"), caption=caption)
+    chart = lines("Learning curves", series, _epoch_axis(series), MACRO_F1_AXIS, caption=caption)
     return with_bands(chart, series)
 
 
 def learning_chart(runs: Sequence[Run]) -> Chart:
     series = learning_series(runs)
     caption = "On the validation flows, which choose the epoch that is kept."
-    return lines("Learning curves", series, _epoch_axis(series), axis("Macro-F1"), caption=caption)
+    return lines("Learning curves", series, _epoch_axis(series), MACRO_F1_AXIS, caption=caption)
 
 
 def loss_chart(run: Run) -> Chart:
@@ -78,6 +79,6 @@ def _epoch_axis(series: Sequence[Series]) -> dict[str, Any]:
     if max(ends, default=0) <= 10:
         return axis(title, dtick=1)
     # Hundreds of boosting rounds would squeeze a network's few epochs into a corner.
-    if max(ends) > max(50, 4 * min(ends)):
+    if max(ends) > max(15, 4 * min(ends)):
         return axis(title, type="log", dtick="D2")
     return axis(title)

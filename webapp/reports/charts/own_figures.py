@@ -17,7 +17,7 @@ def charts_of(figure: figures.Figure, classes: Sequence[str]) -> list[Chart]:
     match figure:
         case figures.Lines():
             series = _styled(figure.series, _looks(classes, [one.name for one in figure.series]))
-            axes = axis(figure.x_title), axis(figure.y_title)
+            axes = axis(figure.x_title, **_whole_ticks(series)), axis(figure.y_title)
             return [lines(figure.title, series, *axes, caption=figure.caption)]
         case figures.Scatters():
             looks = _looks(classes, [one.name for panel in figure.panels for one in panel.series])
@@ -31,6 +31,11 @@ def charts_of(figure: figures.Figure, classes: Sequence[str]) -> list[Chart]:
             return [_images(figure)]
         case figures.Table():
             return []
+
+
+def _whole_ticks(series: Sequence[Series]) -> dict[str, int]:
+    """Left alone, Plotly puts ticks between a few epochs."""
+    return {"dtick": 1} if {x for one in series for x in one.x} <= set(range(11)) else {}
 
 
 def _looks(classes: Sequence[str], names: Sequence[str]) -> dict[str, Look]:

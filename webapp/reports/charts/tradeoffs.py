@@ -17,6 +17,7 @@ from webapp.reports.comparing.rows import Row
 from webapp.reports.comparing.spread import Spread
 
 LOG_AXIS_RATIO = 20
+MOST_TICKS = 30
 
 
 def spread_series(name: str, x: Sequence[Any], spreads: Sequence[Spread | None], look: Look) -> Series:
@@ -36,8 +37,8 @@ def cost_chart(comparison: Comparison, cost: str) -> Chart:
     best, rest = rows[:MOST_CHARTED], rows[MOST_CHARTED:]
     series = [points(row.label, [row], row.look) for row in best]
     series += [points("The others", rest, Look(GREY))] if rest else []
-    caption = "Bars are one standard deviation over seeds. Times depend on the worker and its load."
-    axes = axis(FIGURES[cost].heading, type="log", dtick="D2", minorloglabels="complete"), axis("Macro-F1")
+    caption = "With the deviation over seeds. Times depend on the worker's load."
+    axes = axis(FIGURES[cost].heading, type="log", dtick="D2"), axis("Macro-F1")
     chart = with_error_bars(
         lines("Quality against cost", series, *axes, mode="markers", caption=caption), series
     )
@@ -115,7 +116,7 @@ def _option_axis(rows: Sequence[Row], option: str) -> tuple[dict[str, Any], dict
     if all(type(value) in (int, float) for value in values.values()):
         ticks = sorted(set(values.values()))
         is_log = ticks[0] > 0 and ticks[-1] / ticks[0] >= LOG_AXIS_RATIO
-        labels = {"tickvals": ticks, "ticktext": list(map(shown, ticks))} if len(ticks) <= 12 else {}
+        labels = {"tickvals": ticks, "ticktext": list(map(shown, ticks))} if len(ticks) <= MOST_TICKS else {}
         return axis(option, type="log" if is_log else "linear", **labels), values
     names = list(dict.fromkeys(map(shown, values.values())))
     return named_axis(names, option), {key: names.index(shown(value)) for key, value in values.items()}

@@ -41,7 +41,9 @@ class Comparison(BaseModel):
     )
     rows: list[Row] = Field(description="Best first, or in an ablation's own order. The controls come last.")
     ablation: dict[Statistic, list[Contrast]] = Field(description="Each variant against its reference.")
-    support: dict[str, int] = Field(description="Test flows by class.")
+    support: dict[str, int] = Field(
+        description="Test flows by class. A held-out class counts only in `unseen`."
+    )
     tiny_classes: list[str] = Field(description=f"Those with fewer than {TINY_CLASS} test flows.")
     split: SplitSummary
     synthetic: Literal["no", "partly", "yes"]
@@ -56,6 +58,10 @@ class Comparison(BaseModel):
     @property
     def finished_rows(self) -> list[Row]:
         return [row for row in self.rows if row.finished]
+
+    @property
+    def judged_flows(self) -> int:
+        return sum(self.support.values())
 
     @property
     def charted(self) -> list[Row]:
@@ -92,7 +98,7 @@ def compare(runs: Sequence[Run], *, as_leaderboard: bool = False) -> Comparison:
 
     experiment = runs[0].experiment
     plan = experiment.plan
-    support = {name: plan.counts[name].test for name in plan.classes}
+    support = {name: plan.counts[name].test for name in plan.classes if name != plan.held_out}
     return Comparison(
         setting=Setting.of(experiment),
         verdict=judge(ranked, finished_controls, is_sweep),

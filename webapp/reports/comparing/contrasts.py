@@ -23,7 +23,7 @@ class Contrast(BaseModel):
 
     name: str
     against: str
-    bootstrap: Difference = Field(description="Over seeds and blocks of test flows.")
+    bootstrap: Difference = Field(description="Over seeds and blocks of test flows, with a permutation test.")
     corrected_p_value: float | None = Field(None, description="The bootstrap's, after Holm's correction.")
     t_test: Difference | None = Field(description="Paired, over the seeds that both finished, if any.")
     rows: tuple[Row, Row] = Field(exclude=True)

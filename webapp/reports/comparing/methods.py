@@ -21,7 +21,8 @@ def describe_methods(experiment: Experiment, rows: Sequence[Row], is_sweep: bool
         sentences.append("Variants were ranked by their macro-F1 on the validation flows.")
     sentences.append(
         f"Differences were tested at the {LEVEL:.0%} level by a paired bootstrap over seeds and blocks of "
-        f"test flows ({RESAMPLES:,} resamples), with Holm's correction."
+        f"test flows ({RESAMPLES:,} resamples) and a permutation test over those blocks, "
+        "with Holm's correction."
     )
     return " ".join(filter(None, [*sentences, _versions(rows)]))
 
@@ -51,7 +52,9 @@ def _split(experiment: Experiment) -> str:
     if protocol.drop_duplicates:
         sentences.append("Repeated flows were dropped.")
     if protocol.hold_out:
-        sentences.append(f"{protocol.hold_out} was held out of training.")
+        sentences.append(
+            f"{protocol.hold_out} was held out of training, and of every metric but the share flagged."
+        )
     return " ".join(sentences)
 
 

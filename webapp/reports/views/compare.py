@@ -19,7 +19,8 @@ def compare_page(request: SignedInRequest) -> HttpResponse:
     result = compare_picked(state)
     if "part" in request.GET:
         return render_part(request, result, state, state.query())
-    saved = SavedComparison.objects.filter(pk=state.saved, query=state.query()).first()
+    with_this_state = SavedComparison.objects.filter(query=state.query())
+    saved = with_this_state.filter(pk=state.saved).first() if state.saved else None
     return render(request, "reports/compare.html", summary_context(result, state) | {"saved": saved})
 
 
