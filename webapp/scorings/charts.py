@@ -78,7 +78,7 @@ def attribution_chart(evidence: Evidence) -> Chart:
 
 def trace_charts(trace: Trace) -> list[Chart]:
     def drivers(shares: Sequence[Share]) -> list[Driver]:
-        return [Driver(share.name, "", share.contribution) for share in shares]
+        return [Driver(f"{one.name} ({one.share:.0%})", "", one.contribution) for one in shares]
 
     by_title = {
         "By time step": _largest(drivers(trace.steps[::-1]), MOST_STEPS),

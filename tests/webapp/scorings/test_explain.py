@@ -88,7 +88,10 @@ def test_a_verdict_of_cw_rnn_is_also_traced(pages, dataset, explain, run_jobs):
 
     assert explanation["trace"]["steps"][-1]["row"] == TEST_ATTACK
     assert explanation["trace"]["predicted"] == explanation["evidence"]["predicted"]
-    assert "Chart: By module" in pages.get(f"/explanations/{explanation['id']}/").text
+    page = pages.get(f"/explanations/{explanation['id']}/").text
+    feature, module = (explanation["trace"][part][0] for part in ("features", "modules"))
+    assert f'{feature["name"]}</th><td class="number">{feature["share"]:.1%}' in page
+    assert f"{module['name']} ({module['share']:.0%})" in page
 
 
 def test_a_flow_is_explained_once_unless_that_came_to_nothing(api, trained, explain):
