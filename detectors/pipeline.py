@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from detectors.evaluation.metrics import best_epoch
 from detectors.evaluation.report import RunReport, Seconds
 from detectors.evaluation.subgraph import judge_subgraph
 from detectors.evaluation.thresholds import set_thresholds
@@ -70,7 +69,7 @@ def run_detector(
         validation_metrics=validation.evaluation().metrics,
         subgraph=judge_subgraph(validation.edges(), test.edges()) if has_graphs else None,
         history=monitor.history,
-        best_epoch=best_epoch(monitor.history).epoch if monitor.history else None,
+        best_epoch=monitor.kept_epoch,
         seconds=Seconds(fit=fitted - started, predict=predicting),
         flows_per_second=len(test.labels) / predicting,
         model_bytes=len(model_file),

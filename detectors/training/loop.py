@@ -76,6 +76,7 @@ class Trainer:
             self._checkpoint([*history, epoch])
             self.monitor.record(epoch, of=self.options.epochs)
         self.network.load_state_dict(self.best_weights)
+        self.monitor.kept_epoch = best_epoch(history).epoch
 
     def _train_epoch(self, number: int) -> float:
         batches = self.train.training_targets(self.options, reseed(self.learner.seed, number))

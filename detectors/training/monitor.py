@@ -20,6 +20,8 @@ class Monitor:
     checkpoints: Path | None = None
     """A folder of this run's own. Training goes on from what it finds there."""
     history: list[Epoch] = field(default_factory=list)
+    kept_epoch: int | None = None
+    """The point of `history` that the model was left at."""
 
     def report(self, fraction: float, message: str) -> None:
         self.listener(Progress(fraction, message, self.history))
