@@ -1,6 +1,7 @@
 """Reading, changing, keeping and exporting a comparison, as a person does it."""
 
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -66,7 +67,7 @@ def test_tables_figures_and_the_report_download(page, ids, browser, tmp_path):
     download(page, page.get_by_role("link", name="HTML report")).save_as(tmp_path / "report.html")
 
     assert r"\toprule" in table
-    assert "&lt;b&gt;Scan" in svg
+    assert f"{ATTACK} (20)" in ElementTree.fromstring(svg).itertext()
     assert png.startswith(b"\x89PNG")
     with browser.new_context(offline=True) as offline:
         report, problems = offline.new_page(), []
