@@ -12,6 +12,7 @@ from webapp.reports.charts.learning import mean_learning_chart
 from webapp.reports.columns import COST_TITLES, METRIC_TITLES, Table
 from webapp.reports.comparing.comparison import MOST_CHARTED, Comparison
 from webapp.reports.state import ViewState
+from webapp.reports.tables import COSTS
 
 FEW_CLASSES = 6
 """With more, a confusion matrix takes the page's whole width, and one is shown at a time."""
@@ -90,11 +91,14 @@ def thresholds(comparison: Comparison, state: ViewState) -> Section:
 
 
 def cost(comparison: Comparison, state: ViewState) -> Section | None:
-    chart = tradeoffs.cost_chart(comparison, state.cost)
-    if not (chart.traces or any(row.seconds.get("predict") for row in comparison.ranked)):
+    # A model that was only scored has no fit time, and uploaded predictions have no cost at all.
+    known = [name for name in COSTS if any(row.mean(name) > 0 for row in comparison.ranked)]
+    if not known:
         return None
-    titles = {name: COST_TITLES[name] for name in ("fit_seconds", "flows_per_second", "model_bytes")}
-    return Section(chart.title, [chart], choices=[Choice("cost", "Cost", titles, state.cost)], is_wide=False)
+    chosen = state.cost if state.cost in known else known[0]
+    chart = tradeoffs.cost_chart(comparison, chosen)
+    choice = Choice("cost", "Cost", {name: COST_TITLES[name] for name in known}, chosen)
+    return Section(chart.title, [chart], choices=[choice], is_wide=False)
 
 
 def learning(comparison: Comparison, state: ViewState) -> Section | None:

@@ -10,11 +10,13 @@ from detectors.evaluation import figures
 from detectors.evaluation.scores import PrecisionRecall, Roc
 from tests.experiments import finish, queue, run_of
 from webapp.experiments.curve import Curve
+from webapp.reports import sections
 from webapp.reports.charts import curves, results
 from webapp.reports.charts.colours import GREY, Look, hue_of, looks_for, looks_for_detectors, told_apart
 from webapp.reports.charts.drawing import Grid, Series, axis, bars, heatmap, lines
 from webapp.reports.charts.learning import mean_curve
 from webapp.reports.charts.own_figures import charts_of
+from webapp.reports.state import ViewState
 
 MARKUP = "<b>%{x}</b>"
 POINTS = [figures.Series(name=MARKUP, x=[0, 1], y=[1, 0])]
@@ -127,3 +129,12 @@ def test_a_model_that_knows_a_further_class_adds_it_to_the_matrix(comparison):
     grid = results.confusion_grid([first, second.model_copy(update=more)])
 
     assert grid.texts[0] == ["119", "", "1"]
+
+
+def test_without_a_fit_time_quality_is_plotted_against_another_cost(dataset, comparison_of):
+    experiment = queue(dataset)
+    finish(run_of(experiment, "XGBoost"), seconds={"predict": 1}, flows_per_second=80)
+
+    [chart] = sections.cost(comparison_of(experiment), ViewState()).charts
+
+    assert (chart.layout["xaxis"]["title"]["text"], chart.traces[0]["x"]) == ("Flows per second", [80])
