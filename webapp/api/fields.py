@@ -1,6 +1,5 @@
 """A pydantic model as a serializer field, so that validation and the OpenAPI schema come from one place."""
 
-import re
 from typing import Any
 
 import pydantic
@@ -8,6 +7,8 @@ from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import Direction
 from rest_framework import serializers
+
+from webapp.api.parsing import NOT_STORABLE, is_storable
 
 
 def describe_problems(error: pydantic.ValidationError) -> list[str]:
@@ -18,15 +19,6 @@ def describe_problems(error: pydantic.ValidationError) -> list[str]:
         message = problem["msg"].removeprefix("Value error, ")
         lines.append(f"{place}: {message}" if place else message)
     return lines
-
-
-def is_storable(value: object) -> bool:
-    """JSON can spell characters that PostgreSQL cannot store, and pages cannot show."""
-    if isinstance(value, dict):
-        return is_storable(list(value.items()))
-    if isinstance(value, list | tuple):
-        return all(map(is_storable, value))
-    return not (isinstance(value, str) and re.search(r"[\x00\ud800-\udfff]", value))
 
 
 class PydanticField(serializers.Field):
@@ -46,9 +38,7 @@ class PydanticField(serializers.Field):
         except pydantic.ValidationError as error:
             raise serializers.ValidationError(describe_problems(error)) from error
         if not is_storable(parsed.model_dump()):
-            raise serializers.ValidationError(
-                "Text cannot hold null characters or halves of surrogate pairs."
-            )
+            raise serializers.ValidationError(NOT_STORABLE)
         return parsed
 
     def to_representation(self, value: Any) -> Any:

@@ -7,7 +7,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins, status, viewsets
 from rest_framework.decorators import action
-from rest_framework.parsers import BaseParser, JSONParser
+from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
@@ -20,6 +20,7 @@ from detectors.flows.table import read_profile
 from webapp.accounts.models import User
 from webapp.api.errors import Refusal
 from webapp.api.fields import PydanticField
+from webapp.api.parsing import StorableJSONParser
 from webapp.datasets import actions
 from webapp.datasets.filters import DatasetFilter
 from webapp.datasets.models import Dataset
@@ -59,7 +60,7 @@ class DatasetViewSet(
     def get_parsers(self) -> list[BaseParser]:
         # The action is not known yet. The address is, and one of them takes uploads.
         is_upload = self.action_map.get("post") == "create"
-        return [UploadParser() if is_upload else JSONParser()]
+        return [UploadParser() if is_upload else StorableJSONParser()]
 
     def get_serializer_class(self) -> type[BaseSerializer]:
         return DatasetSerializer if self.action == "list" else DatasetDetailSerializer
