@@ -19,6 +19,11 @@ class Menu:
     choices: dict[str, str]
     chosen: str
 
+    @property
+    def options(self) -> list[tuple[str, str]]:
+        """A template's own `choices.items` would find a tag or a user named "items"."""
+        return list(self.choices.items())
+
 
 def menus_of(filters: TeamFilter) -> list[Menu]:
     users = User.objects.order_by("username").values_list("username", flat=True)

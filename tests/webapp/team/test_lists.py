@@ -117,3 +117,9 @@ def test_no_page_makes_more_queries_for_more_runs_tags_or_comments(api, pages, d
     few = queries(*add([0], [member]))
 
     assert queries(*add([0, 1, 2], [member, colleague])) == few
+
+
+def test_a_tag_may_be_named_like_a_method_of_a_dictionary(pages, dataset):
+    queue(dataset).tags.create(name="items")
+    for address in ("/experiments/", "/runs/"):
+        assert '<option value="items">items</option>' in pages.get(address).text
