@@ -106,7 +106,8 @@ class Experiment(models.Model):
 
     @property
     def is_sweep(self) -> bool:
-        return any(run.variant.point for run in self.runs.all())
+        """Whether there are points to choose between, as its comparison has it."""
+        return len({run.variant_id for run in self.runs.all() if run.variant.point}) > 1
 
     @property
     def state(self) -> State:

@@ -72,3 +72,7 @@ def test_the_form_counts_a_sweep_of_lists_and_switches_and_then_queues_it(pages,
 def test_an_ablations_button_does_not_drop_swept_values_unnoticed(pages, dataset):
     assert "cannot sweep" in send(pages, dataset, study="stegcn", **{"stegcn-layers": "2 | 4"}).text
     assert not Experiment.objects.exists()
+
+
+def test_a_grid_of_one_point_leaves_nothing_to_choose_on_validation(dataset):
+    assert not queue(dataset, variants=[{"detector": "xgboost", "grid": {"depth": [4]}}]).is_sweep

@@ -76,3 +76,10 @@ def test_a_scored_run_offers_only_what_makes_sense(api, pages, neural, labelled,
     assert api.get(f"/api/v1/experiments/{run.experiment_id}/split/").status_code == 400
     refusal = api.post("/api/v1/scorings/", {"run": run.pk, "dataset": labelled.pk})
     assert f"it used that of run {neural.pk}" in refusal.json()["detail"]
+
+
+def test_a_models_own_score_from_a_random_split_is_marked(pages, dataset, labelled, run_jobs, score):
+    experiment = queue(dataset, protocol={"split": "random"})
+    run_jobs()
+    scoring = score(run_of(experiment, "XGBoost"), labelled)
+    assert "in its own test (optimistic)" in pages.get(f"/scorings/{scoring['id']}/").text
