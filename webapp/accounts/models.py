@@ -5,6 +5,7 @@ import secrets
 from datetime import timedelta
 
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -23,6 +24,10 @@ class User(AbstractUser):
     def may_change(self, owner_id: int) -> bool:
         """Everyone sees everything; only its owner or an administrator changes a thing."""
         return self.is_staff or self.pk == owner_id
+
+    def require_right_to_change(self, owner: "User", thing: str) -> None:
+        if not self.may_change(owner.pk):
+            raise PermissionDenied(f"Only {owner} or an administrator can change this {thing}.")
 
 
 class Token(models.Model):

@@ -92,7 +92,7 @@ def retry(user: User, dataset: Dataset) -> None:
 
 
 def import_again(user: User, dataset: Dataset) -> None:
-    require_right_to_change(user, dataset)
+    user.require_right_to_change(dataset.owner, "dataset")
     if dataset.job.is_active:
         raise FlowjuryError("This dataset is still being imported. Wait for that, or cancel it.")
     earlier_job = dataset.job
@@ -121,13 +121,13 @@ def changed(choices: dict[str, object], changes: RoleChoices) -> RoleChoices:
 
 
 def rename(user: User, dataset: Dataset, name: str) -> None:
-    require_right_to_change(user, dataset)
+    user.require_right_to_change(dataset.owner, "dataset")
     dataset.name = name
     Dataset.objects.filter(pk=dataset.pk).update(name=name)
 
 
 def cancel_import(user: User, dataset: Dataset) -> None:
-    require_right_to_change(user, dataset)
+    user.require_right_to_change(dataset.owner, "dataset")
     job_actions.cancel(dataset.job)
 
 
@@ -135,7 +135,7 @@ def cancel_import(user: User, dataset: Dataset) -> None:
 def delete(user: User, dataset: Dataset) -> None:
     """With its table and its upload. An import that is running finds its job gone, and is stopped."""
     dataset = locked(dataset)
-    require_right_to_change(user, dataset)
+    user.require_right_to_change(dataset.owner, "dataset")
     if dataset.is_frozen:
         raise FlowjuryError("This dataset has runs, or another was made from it, so it cannot be deleted.")
     dataset.delete()
@@ -156,8 +156,3 @@ def enqueue_import(owner: User) -> Job:
 def locked(dataset: Dataset) -> Dataset:
     """The dataset as it is now. No experiment can be submitted on it until the transaction ends."""
     return get_object_or_404(Dataset.objects.select_for_update(), pk=dataset.pk)
-
-
-def require_right_to_change(user: User, dataset: Dataset) -> None:
-    if not user.may_change(dataset.owner_id):
-        raise PermissionDenied(f"Only {dataset.owner} or an administrator can change this dataset.")

@@ -18,12 +18,12 @@ Name = Annotated[
 Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True)]
 
 
-class _Order(BaseModel):
+class Order(BaseModel):
     # A misspelt key must not fall back on a default unnoticed.
     model_config = ConfigDict(extra="forbid")
 
 
-class VariantOrder(_Order):
+class VariantOrder(Order):
     detector: str
     preset: Preset = "tuned"
     options: dict[str, Any] = Field({}, description="Changes to the preset.")
@@ -46,7 +46,7 @@ class VariantOrder(_Order):
         return prod(map(len, self.grid.values()))
 
 
-class ProtocolOrder(_Order):
+class ProtocolOrder(Order):
     dataset: int
     protocol: Protocol = Protocol()
     test_dataset: int | None = Field(None, description="A second dataset to test on: the `given` split.")

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -82,8 +81,7 @@ def detectors(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def cancel_experiment(request: SignedInRequest, pk: int) -> HttpResponse:
     experiment = get_object_or_404(Experiment, pk=pk)
-    if not request.user.may_change(experiment.owner_id):
-        raise PermissionDenied
+    request.user.require_right_to_change(experiment.owner, "experiment")
     experiment.cancel()
     return _left_to_the_poll(request, experiment)
 
@@ -91,8 +89,7 @@ def cancel_experiment(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def cancel_run(request: SignedInRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    if not request.user.may_change(run.job.owner_id):
-        raise PermissionDenied
+    request.user.require_right_to_change(run.job.owner, "run")
     cancel(run.job)
     return _left_to_the_poll(request, run)
 
@@ -100,8 +97,7 @@ def cancel_run(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def retry_run(request: SignedInRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    if not request.user.may_change(run.job.owner_id):
-        raise PermissionDenied
+    request.user.require_right_to_change(run.job.owner, "run")
     if not retry(run.job):
         messages.warning(request, f"This run is {run.job.state}, so it was not queued again.")
     return redirect(run)

@@ -2,20 +2,16 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from detectors.evaluation.thresholds import DEFAULT_FALSE_POSITIVE_RATE, FALSE_POSITIVE_RATES
 from detectors.protocol.options import Protocol
-from webapp.experiments.orders import Name, Seed
+from webapp.experiments.orders import Name, Order, Seed
 
 Row = Annotated[int, Field(ge=0, lt=2**32, strict=True, description="As in the predictions or the alerts.")]
 
 
-class _Order(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class ScoringOrder(_Order):
+class ScoringOrder(Order):
     run: int
     dataset: int
     false_positive_rate: float = Field(
@@ -25,7 +21,7 @@ class ScoringOrder(_Order):
     )
 
 
-class ExplanationOrder(_Order):
+class ExplanationOrder(Order):
     run: int | None = Field(None, description="To explain one of this run's test flows.")
     scoring: int | None = Field(None, description="To explain one of this scoring's flows, such as an alert.")
     row: Row
@@ -37,7 +33,7 @@ class ExplanationOrder(_Order):
         return self
 
 
-class ContinuationOrder(_Order):
+class ContinuationOrder(Order):
     dataset: int
     name: Name = Field("", description="Of the new experiment.")
     seed: Seed | None = Field(None, description="By default, the parent's.")

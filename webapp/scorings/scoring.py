@@ -1,6 +1,5 @@
 """Queues, cancels and deletes scorings. The pages and the API both come through here."""
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from detectors.evaluation.thresholds import threshold_for
@@ -33,20 +32,15 @@ def submit(order: ScoringOrder, owner: User) -> Scoring:
 
 
 def cancel(scoring: Scoring, user: User) -> None:
-    _require_right_to_change(scoring, user)
+    user.require_right_to_change(scoring.job.owner, "scoring")
     jobs.cancel(scoring.job)
 
 
 @transaction.atomic
 def delete(scoring: Scoring, user: User) -> None:
     """With its files, its explanations, and the run that it added to the comparisons."""
-    _require_right_to_change(scoring, user)
+    user.require_right_to_change(scoring.job.owner, "scoring")
     # Once cancelled it can publish nothing, so no evaluation appears between the next two lines.
     jobs.cancel(scoring.job)
     evaluations.withdraw(scoring)
     scoring.job.delete()
-
-
-def _require_right_to_change(scoring: Scoring, user: User) -> None:
-    if not user.may_change(scoring.job.owner_id):
-        raise PermissionDenied(f"Only {scoring.job.owner} or an administrator can change this scoring.")

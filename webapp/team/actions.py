@@ -1,6 +1,5 @@
 """What a team does to an experiment. The pages and the API both come through here."""
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import ProtectedError
 from django.shortcuts import get_object_or_404
@@ -15,8 +14,7 @@ from webapp.team.models import Comment, Review, Tag
 
 
 def require_right_to_change(experiment: Experiment, user: User) -> None:
-    if not user.may_change(experiment.owner_id):
-        raise PermissionDenied(f"Only {experiment.owner} or an administrator can change this experiment.")
+    user.require_right_to_change(experiment.owner, "experiment")
 
 
 @transaction.atomic
@@ -81,8 +79,7 @@ def comment(experiment: Experiment, author: User, text: str, run: Run | None = N
 
 
 def delete_comment(comment: Comment, user: User) -> None:
-    if not user.may_change(comment.author_id):
-        raise PermissionDenied(f"Only {comment.author} or an administrator can delete this comment.")
+    user.require_right_to_change(comment.author, "comment")
     comment.delete()
 
 

@@ -3,9 +3,9 @@
 import re
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, Field, StringConstraints
 
-from webapp.experiments.orders import Name
+from webapp.experiments.orders import Name, Order
 from webapp.team.models import TAG_LENGTH
 
 MOST_TAGS = 20
@@ -24,10 +24,8 @@ TagName = Annotated[
 ]
 
 
-class ExperimentChanges(BaseModel):
+class ExperimentChanges(Order):
     """What is left out stays as it is."""
-
-    model_config = ConfigDict(extra="forbid")
 
     name: Annotated[Name, StringConstraints(min_length=1)] | None = None
     tags: list[TagName] | None = Field(None, max_length=MOST_TAGS, description="In place of those it has.")

@@ -1,4 +1,4 @@
-"""What the API's views here share: reading an order, paging, checking rights, and sending files."""
+"""What the API's views here share: reading an order, paging, and sending files."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ import pydantic
 from django.db.models import QuerySet
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers, viewsets
-from rest_framework.exceptions import APIException, PermissionDenied, ValidationError
+from rest_framework.exceptions import APIException, ValidationError
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -69,8 +69,3 @@ def read_order(request: Request, model: type[OrderT]) -> OrderT:
 
 def user_of(request: Request) -> User:
     return cast(User, request.user)
-
-
-def check_may_change(request: Request, owner_id: int) -> None:
-    if not user_of(request).may_change(owner_id):
-        raise PermissionDenied("Only whoever queued a run, or an administrator, can cancel or retry it.")

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from detectors.protocol.summary import PlanSummary
 from webapp.api.errors import Refusal
 from webapp.experiments import submission
-from webapp.experiments.api.common import ListingViewSet, check_may_change, read_order, user_of
+from webapp.experiments.api.common import ListingViewSet, read_order, user_of
 from webapp.experiments.api.serializers import ExperimentSerializer
 from webapp.experiments.filters import ExperimentFilter
 from webapp.experiments.models import Experiment
@@ -72,7 +72,7 @@ class ExperimentViewSet(ListingViewSet):
     def cancel(self, request: Request, pk: str) -> Response:
         """Cancel every run that has not ended."""
         experiment = self.get_object()
-        check_may_change(request, experiment.owner_id)
+        actions.require_right_to_change(experiment, user_of(request))
         experiment.cancel()
         return Response(self._shown(experiment))
 

@@ -16,7 +16,6 @@ from webapp.experiments.api.common import (
     FileNegotiation,
     ListingViewSet,
     WrongStateError,
-    check_may_change,
     user_of,
 )
 from webapp.experiments.api.serializers import RunDetailSerializer, RunSerializer
@@ -47,7 +46,7 @@ class RunViewSet(ListingViewSet):
     def cancel(self, request: Request, pk: str) -> Response:
         """Cancel a queued or running run. One that has finished or failed gives status 409."""
         run = self.get_object()
-        check_may_change(request, run.job.owner_id)
+        user_of(request).require_right_to_change(run.job.owner, "run")
         cancel(run.job)
         if run.job.state != State.CANCELLED:
             raise WrongStateError(f"Run {run.pk} has already {run.job.state}.")
@@ -58,7 +57,7 @@ class RunViewSet(ListingViewSet):
     def retry(self, request: Request, pk: str) -> Response:
         """Queue a failed or cancelled run again, under the same id. A finished run never changes."""
         run = self.get_object()
-        check_may_change(request, run.job.owner_id)
+        user_of(request).require_right_to_change(run.job.owner, "run")
         if not retry(run.job):
             raise WrongStateError(f"Run {run.pk} is {run.job.state}, so it cannot be retried.")
         return Response(self.get_serializer(run).data)

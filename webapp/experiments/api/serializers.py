@@ -13,6 +13,7 @@ from webapp.api.fields import PydanticField
 from webapp.experiments.curve import Curve
 from webapp.experiments.models import Experiment, Origin, Run
 from webapp.jobs.models import State
+from webapp.jobs.serializers import WorkSerializer
 from webapp.team.serializers import ReviewSerializer
 
 
@@ -47,22 +48,16 @@ class ExperimentSerializer(serializers.ModelSerializer):
         return [run.pk for run in experiment.control_runs]
 
 
-class RunSerializer(serializers.ModelSerializer):
+class RunSerializer(WorkSerializer):
     name = serializers.CharField(source="variant.name")
     origin = serializers.ChoiceField(Origin.values, source="variant.origin")
     detector = serializers.CharField(source="variant.detector")
     preset = serializers.CharField(source="variant.preset")
     options = serializers.DictField(source="variant.options")
     point = serializers.DictField(source="variant.point", help_text="In a sweep, the options that are swept.")
-    owner = serializers.CharField(source="job.owner.username")
     control = serializers.BooleanField(source="variant.is_control")
     synthetic = serializers.CharField(source="experiment.plan.synthetic")
 
-    state = serializers.ChoiceField(State.choices, source="job.state")
-    progress = serializers.FloatField(source="job.progress")
-    message = serializers.CharField(source="job.message")
-    error = serializers.CharField(source="job.reason", help_text="Why the run failed.")
-    created_at = serializers.DateTimeField(source="job.created_at")
     started_at = serializers.DateTimeField(source="job.started_at", allow_null=True)
     ended_at = serializers.DateTimeField(source="job.ended_at", allow_null=True)
 
@@ -91,9 +86,9 @@ class RunSerializer(serializers.ModelSerializer):
     class Meta:
         model = Run
         fields = [
-            *("id", "experiment", "name", "detector", "preset", "options", "seed", "control", "synthetic"),
-            *("owner", "point", "origin", "parent", "unseen"),
-            *("state", "progress", "message", "error", "created_at", "started_at", "ended_at"),
+            *WorkSerializer.Meta.fields,
+            *("experiment", "name", "detector", "preset", "options", "seed", "control", "synthetic"),
+            *("point", "origin", "parent", "unseen", "started_at", "ended_at"),
             *("split", "classes", "metrics", "validation_metrics", "per_class", "confusion", "subgraph"),
             *("own_metrics", "notes", "seconds", "device", "versions"),
         ]

@@ -8,20 +8,8 @@ from detectors.scoring.evidence import Evidence
 from detectors.scoring.scorer import ScoringSummary
 from webapp.api.fields import PydanticField
 from webapp.experiments.models import NAME_LENGTH
-from webapp.jobs.models import State
+from webapp.jobs.serializers import WorkSerializer
 from webapp.scorings.models import Explanation, Scoring
-
-
-class WorkSerializer(serializers.ModelSerializer):
-    owner = serializers.CharField(source="job.owner.username")
-    state = serializers.ChoiceField(State.choices, source="job.state")
-    progress = serializers.FloatField(source="job.progress")
-    message = serializers.CharField(source="job.message")
-    error = serializers.CharField(source="job.reason", help_text="Why it failed.")
-    created_at = serializers.DateTimeField(source="job.created_at")
-
-    class Meta:
-        fields = ["id", "owner", "state", "progress", "message", "error", "created_at"]
 
 
 class ScoringSerializer(WorkSerializer):
