@@ -59,6 +59,7 @@ def test_upload_queue_watch_cancel_and_compare(page, tmp_path):
     expect(page.get_by_text("host-lookup does as well as the best detector")).to_be_visible()
     expect(page.get_by_label("Chart: Recall by class")).to_contain_text(f"{ATTACK} (20)")
     expect(page.get_by_label("Chart: ROC curves")).to_contain_text("AUC")
+    page.get_by_label("Chart: XGBoost").scroll_into_view_if_needed()
     expect(page.get_by_label("Chart: XGBoost")).to_contain_text("Predicted")
     expect(page.locator("[hx-trigger]")).to_have_count(0)
 
