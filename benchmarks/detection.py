@@ -74,7 +74,11 @@ def main() -> None:
     seeds = range(arguments.first_seed, arguments.seeds)
     for seed, detector, capture in itertools.product(seeds, arguments.detector, arguments.capture):
         if arguments.again or (capture, detector, seed) not in _saved():
-            run = measure(arguments.folder, capture, detector, seed, not arguments.untimed)
+            try:
+                run = measure(arguments.folder, capture, detector, seed, not arguments.untimed)
+            except subprocess.CalledProcessError:
+                print(f"No result for {detector} on {capture}: the reason is above.", flush=True)
+                continue
             runs = _saved() | {(capture, detector, seed): run}
             lines = ",\n".join(json.dumps(runs[key]) for key in sorted(runs))
             RESULTS.write_text(f'{{"runs": [\n{lines}\n]}}\n')

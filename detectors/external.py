@@ -115,7 +115,7 @@ def _wanted_cells(raw: RawTable, most_rows: int) -> Iterator[pl.DataFrame]:
     """Stops early on the wrong file, which may be a whole capture."""
     if "row" not in raw.keys:
         raise BadFileError("The predictions need a column `row`, which holds the split's `@row`.")
-    headings = {key: key for key in ("row", "predicted") if key in raw.keys}
+    headings: dict[str, str] = {key: key for key in ("row", "predicted") if key in raw.keys}
     names = zip(raw.keys, raw.names, strict=True)
     headings |= {key: PROBABILITY_PREFIX + name[2:] for key, name in names if re.match("(?i)p[_ ]", name)}
     for batch in chain([raw.head.clear()], raw.batches(numeric=())):
