@@ -38,3 +38,9 @@ def test_only_its_best_on_validation_enters_the_leaderboard(sweep, api):
     [board] = api.get(f"/api/v1/datasets/{sweep.dataset_id}/leaderboard/").json()["leaderboards"]
 
     assert [row["point"] for row in board["rows"]] == [{"rounds": 100, "learning_rate": 0.1}]
+
+
+def test_no_point_is_marked_best_for_its_test_score(sweep, comparison_of):
+    rows = comparison_of(sweep).ranked
+    assert [row.name for row in rows if "macro_f1" in row.best] == []
+    assert [row.name for row in rows if "validation_macro_f1" in row.best] == [rows[0].name]

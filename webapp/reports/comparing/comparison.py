@@ -25,6 +25,7 @@ LOWER_IS_BETTER = {
     *("false_positive_rate", "miss_rate", "false_alerts_per_hour"),
     *("fit_seconds", "predict_seconds", "model_bytes"),
 }
+TEST_SCORES = {*Metrics.model_fields, "false_alerts_per_hour"}
 TINY_CLASS = 20
 """With fewer test flows, one flow moves a class's recall by more than 0.05."""
 MOST_CHARTED = 10
@@ -85,13 +86,13 @@ def compare(runs: Sequence[Run], *, as_leaderboard: bool = False) -> Comparison:
     _make_names_unique(rows)
     _add_missing_seeds(detectors)
     _add_score_r(rows)
-    _mark_best(detectors)
     pairs = [] if as_leaderboard else _add_references(rows)
 
     is_sweep = not as_leaderboard and sum(bool(row.point) for row in rows) > 1
     ranked_by = "validation_macro_f1" if is_sweep else "macro_f1"
     by_rank = sorted(detectors, key=lambda row: (-row.mean(ranked_by), not row.finished))
     ranked = [row for row in by_rank if row.finished]
+    _mark_best(ranked, is_sweep)
     _add_looks(rows, ranked)
     finished_controls = [row for row in controls if row.finished]
     close = close_controls(ranked[0], finished_controls) if ranked else []
@@ -171,9 +172,13 @@ def _add_score_r(rows: list[Row]) -> None:
         row.subgraph["r"] = spread_of([score_r(found.mean if found else None, density, least)])
 
 
-def _mark_best(detectors: list[Row]) -> None:
-    for figure in dict.fromkeys(figure for row in detectors for figure in row.figures):
-        means = [(row, spread.mean) for row in detectors if (spread := row.figures.get(figure))]
+def _mark_best(ranked: list[Row], is_sweep: bool) -> None:
+    """In test scores, only a sweep's best on validation competes, or the mark would choose by the test."""
+    winners = {row.detector: row.id for row in reversed(ranked) if row.point}
+    chosen = [row for row in ranked if not (is_sweep and row.point) or winners[row.detector] == row.id]
+    for figure in dict.fromkeys(figure for row in ranked for figure in row.figures):
+        rivals = chosen if figure in TEST_SCORES else ranked
+        means = [(row, spread.mean) for row in rivals if (spread := row.figures.get(figure))]
         if len(means) > 1:
             best = (min if figure in LOWER_IS_BETTER else max)(mean for _, mean in means)
             for row in (row for row, mean in means if mean == best):
