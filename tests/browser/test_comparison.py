@@ -103,3 +103,9 @@ def test_ablations_sweeps_leaderboards_and_mixed_runs_fit_a_dark_phone(page, ids
     assert fits()
     page.get_by_role("link", name="random split (optimistic)").click()
     expect(page.get_by_text("one seed cannot show")).to_be_visible()
+
+
+def test_a_saved_figure_says_that_its_split_is_optimistic(page, ids):
+    page.goto(f"/experiments/{ids.random}/")
+    svg = download(page, page.get_by_label("SVG of Recall by class")).path().read_text()
+    assert "Optimistic split" in ElementTree.fromstring(svg).itertext()

@@ -97,6 +97,13 @@ class Experiment(models.Model):
         return PlanSummary.model_validate(self.plan_data)
 
     @property
+    def marks(self) -> list[str]:
+        """What must be said wherever its results appear."""
+        split = ["optimistic split"] if self.plan.split.optimistic else []
+        flows = {"no": [], "partly": ["partly synthetic flows"], "yes": ["synthetic flows"]}
+        return split + flows[self.plan.synthetic]
+
+    @property
     def requested_runs(self) -> list["Run"]:
         return [run for run in self.runs.all() if not run.variant.is_added]
 

@@ -19,7 +19,7 @@ from webapp.reports.presenting import summary_context
 from webapp.reports.sections import sections_of
 from webapp.reports.side_tables import SIDE_TABLES
 from webapp.reports.state import ViewState
-from webapp.reports.tables import exported_main_table, overview_table, setting_note
+from webapp.reports.tables import exported_main_table, overview_table, setting_note, with_setting_columns
 
 WRITERS = {"csv": as_csv, "tex": as_latex, "md": as_markdown}
 TABLES = ["metrics", *SIDE_TABLES]
@@ -51,7 +51,9 @@ def figures_of(result: Comparison | Overview, state: ViewState) -> ComparisonFig
         )
 
     figures = [
-        ComparisonFigure(section=name, title=chart.title, caption=chart.caption, figure=coloured(chart.json))
+        ComparisonFigure(
+            section=name, title=chart.title, caption=chart.caption, figure=coloured(chart.for_saving.json)
+        )
         for name, section in sections.items()
         for chart in section.charts
     ]
@@ -82,6 +84,8 @@ def _table(result: Comparison | Overview, state: ViewState, name: str, in_full: 
         table = side_table
     else:
         raise UnsuitableError(f"This comparison has nothing for the table `{name}`.")
+    if in_full:
+        return with_setting_columns(table, comparison)
     return replace(table, notes=[setting_note(comparison), *table.notes])
 
 

@@ -9,7 +9,7 @@ from webapp.reports.columns import Cell, Column, Table, written
 from webapp.reports.numbers import MINUS
 
 FORMULA_STARTS = ("=", "+", "-", "@")
-MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~$]")
+MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~$#]")
 LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     # Braces keep a cell's first character from being read as an argument of the \\ before it.

@@ -1,7 +1,7 @@
 """What follows a comparison's main table, section by section. The page, the report and the API share it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from detectors.evaluation.significance import Statistic
@@ -175,4 +175,9 @@ def sections_of(comparison: Comparison, state: ViewState, names: Sequence[str] =
     """Those that have anything to show: of all, or of the named ones."""
     if not comparison.finished_rows:
         return {}
-    return {name: section for name in names or SECTIONS if (section := SECTIONS[name](comparison, state))}
+    marks = comparison.experiment.marks
+    return {
+        name: replace(section, charts=[chart.marked(marks) for chart in section.charts])
+        for name in names or SECTIONS
+        if (section := SECTIONS[name](comparison, state))
+    }

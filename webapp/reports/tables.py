@@ -1,6 +1,7 @@
 """The main table of a comparison, and the detector x dataset table of runs that cannot be compared."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from webapp.experiments.options_form import shown
 from webapp.reports import numbers
@@ -72,7 +73,7 @@ def main_table(comparison: Comparison, state: ViewState) -> Table:
 
 
 def exported_main_table(comparison: Comparison, state: ViewState, *, in_full: bool) -> Table:
-    """In full, for a spreadsheet, each line has every figure and all that is needed to read it alone."""
+    """In full, for a spreadsheet, each line has every figure."""
     rows = sorted_rows(comparison, state.sort)
     texts: dict[str, Callable[[Row], Cell]] = {"Seeds": lambda row: row.seed_count}
     if in_full or any(row.unnamed_options for row in rows):
@@ -88,7 +89,9 @@ def exported_main_table(comparison: Comparison, state: ViewState, *, in_full: bo
         change = Column("Macro-F1 change", numbers.change)
         figures.append((change, lambda row: Score(row.difference.get("macro_f1"))))
     if in_full:
-        texts |= _provenance(comparison)
+        texts["Detector"] = lambda row: row.detector
+        texts["Origin"] = lambda row: row.origin
+        texts["Notes"] = lambda row: " ".join(row.notes)
         figures += subgraph_fields() if any(row.subgraph for row in rows) else []
     fields = [(text_column(heading), cell_of) for heading, cell_of in texts.items()]
     return table_of("metrics", "Metrics", rows, fields + figures, *_notes(comparison))
@@ -101,23 +104,56 @@ def setting_note(comparison: Comparison) -> str:
     return f"{setting.title}: {setting.protocol}. Features: {features}."
 
 
+def with_setting_columns(table: Table, comparison: Comparison) -> Table:
+    """For a CSV, which has no place for notes."""
+    split = comparison.split
+    texts = {
+        "Dataset": comparison.setting.title,
+        "Split": split.kind + (" (optimistic)" if split.optimistic else ""),
+        "Synthetic": comparison.synthetic,
+    }
+    lines = [replace(line, cells=[*line.cells, *texts.values()]) for line in table.lines]
+    return replace(table, columns=[*table.columns, *map(text_column, texts)], lines=lines)
+
+
 def overview_table(overview: Overview, state: ViewState) -> Table:
     """Rows keep the order in which they were queued, since no ranking holds across the columns."""
-    by_label = [{row.label: row for row in one.rows} for one in overview.comparisons]
+    feature_sets = {row.features for one in overview.comparisons for row in one.rows if not row.control}
+
+    def label_of(row: Row) -> str:
+        """A line must not pass one feature set's score for another's."""
+        return (
+            f"{row.label}, {row.features} features"
+            if len(feature_sets) > 1 and not row.control
+            else row.label
+        )
+
+    by_label = [{label_of(row): row for row in one.rows} for one in overview.comparisons]
     in_order = sorted(
         (row for rows in by_label for row in rows.values()), key=lambda row: (row.control, row.id)
     )
     column, cell_of = _figure(state.metric)
     lines = [
         Line([label, *(cell_of(rows[label]) if label in rows else Score(None) for rows in by_label)])
-        for label in dict.fromkeys(row.label for row in in_order)
+        for label in dict.fromkeys(map(label_of, in_order))
     ]
     columns = [Column(f"{one.setting.title}: {one.setting.protocol}") for one in overview.comparisons]
     note = (
         f"{column.heading}, as the mean and standard deviation over seeds. Each column has test flows or "
         "classes of its own, so compare within a column only."
     )
-    return Table("metrics", "Detectors by dataset", [text_column("Variant"), *columns], lines, [note])
+    notes = [note, *_unfinished_seeds(overview)]
+    return Table("metrics", "Detectors by dataset", [text_column("Variant"), *columns], lines, notes)
+
+
+def _unfinished_seeds(overview: Overview) -> list[str]:
+    short = [
+        f"{row.name} on {one.setting.title} ({row.seed_count})"
+        for one in overview.comparisons
+        for row in one.rows
+        if 0 < len(row.finished) < len(row.runs)
+    ]
+    return [f"Not every seed has finished: {'; '.join(short)}."] if short else []
 
 
 def _figure(name: str) -> Field:
@@ -126,18 +162,6 @@ def _figure(name: str) -> Field:
 
 def _figures(comparison: Comparison, state: ViewState) -> list[Field]:
     return [_figure(name) for name in dict.fromkeys([comparison.ranked_by, *COLUMN_SETS[state.columns]])]
-
-
-def _provenance(comparison: Comparison) -> dict[str, Callable[[Row], Cell]]:
-    split = comparison.split
-    return {
-        "Detector": lambda row: row.detector,
-        "Origin": lambda row: row.origin,
-        "Dataset": lambda row: comparison.setting.title,
-        "Split": lambda row: split.kind + (" (optimistic)" if split.optimistic else ""),
-        "Synthetic": lambda row: comparison.synthetic,
-        "Notes": lambda row: " ".join(row.notes),
-    }
 
 
 def _notes(comparison: Comparison) -> list[str]:

@@ -81,7 +81,7 @@
     const { data, layout } = themed(plot.dataset.figure, lightStyle());
     const template = themed(JSON.stringify(THEME), lightStyle());
     await Plotly.downloadImage(
-      { data, layout: { ...layout, template, paper_bgcolor: "white" } },
+      { data, layout: { ...layout, ...layout.meta?.saving, template, paper_bgcolor: "white" } },
       {
         format,
         filename: plot.dataset.name || "chart",

@@ -60,7 +60,9 @@ def test_an_unknown_format_is_refused(export):
 
 @pytest.mark.parametrize("table", ["tests", "classes", "shares"])
 def test_every_table_is_exported_with_names_as_text(export, table):
-    assert not re.search(r"^\"?=", export(f"csv&table={table}").text, re.M)
+    sheet = export(f"csv&table={table}").text
+    assert not re.search(r"^\"?=", sheet, re.M)
+    assert sheet.splitlines()[1].endswith(",Office,random (optimistic),yes")
     for kind in ("md", "tex"):
         text = export(f"{kind}&table={table}").text
         assert ("SUM(A1)" in text, "<b>" in text, "(optimistic)" in text) == (True, False, True)
@@ -97,4 +99,5 @@ def test_the_api_gives_figures_that_plotly_can_draw(export, api):
     assert figures[1]["caption"].startswith("Scan against the rest")
     for one in figures:
         assert go.Figure(one["figure"]).data
+        assert one["figure"]["layout"]["title"]["text"] == "Optimistic split, synthetic flows"
         assert not re.search(r"var\(--|<b>", json.dumps(one["figure"]))

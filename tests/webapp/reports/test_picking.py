@@ -1,11 +1,13 @@
 import csv
 
 import jsonschema
+import polars as pl
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.experiments import add_dataset, finish, finish_all, queue, run_of
+from tests.scorings import add_changed
 from webapp.experiments.models import Variant
 
 
@@ -26,6 +28,19 @@ def test_runs_on_different_flows_are_side_by_side_and_never_averaged(api, on_two
     assert [heading.split(":")[0] for heading in headings[1::2]] == ["Office", "Branch"]
     assert line[1::2] == ["1.0", "0.9"]
     assert api.get(f"{address}&format=csv&table=classes").status_code == 400
+
+
+def test_side_by_side_keeps_feature_sets_apart_and_names_unfinished_seeds(api, dataset, member):
+    branch = add_changed(member, "Branch", lambda flows: flows.with_columns(dst_port=pl.row_index() % 5 + 80))
+    experiments = queue(dataset, seeds=[0, 1]), queue(branch, protocol={"features": "flow+port"})
+    for experiment in experiments:
+        finish(run_of(experiment, "XGBoost"))
+
+    table = api.get(f"/api/v1/comparison/?experiments={experiments[0].pk},{experiments[1].pk}&format=md").text
+
+    assert "| XGBoost (rounds=5), flow features | 1.0000 | -- |" in table
+    assert "| XGBoost (rounds=5), flow+port features | -- | 1.0000 |" in table
+    assert "Not every seed has finished: XGBoost (rounds=5) on Office (1 of 2)." in table
 
 
 def test_a_run_that_is_gone_is_named(api, on_two_datasets):

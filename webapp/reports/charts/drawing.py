@@ -4,8 +4,8 @@ import html
 import json
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 from pydantic_core import to_jsonable_python
 
@@ -32,6 +32,18 @@ class Chart:
     def json(self) -> str:
         figure = {"data": self.traces, "layout": self.layout}
         return json.dumps(to_jsonable_python(figure, inf_nan_mode="null"), separators=(",", ":"))
+
+    def marked(self, marks: Sequence[str]) -> Self:
+        """A page has badges such as "optimistic". A figure that is saved from it must say so itself."""
+        if not marks:
+            return self
+        heading = {"text": ", ".join(marks).capitalize(), "x": 0.99, "xanchor": "right", "font": {"size": 12}}
+        saving = {"title": heading | {"automargin": True, "yref": "container", "pad": {"t": 6, "b": 6}}}
+        return replace(self, layout=self.layout | {"meta": self.layout.get("meta", {}) | {"saving": saving}})
+
+    @property
+    def for_saving(self) -> Self:
+        return replace(self, layout=self.layout | self.layout.get("meta", {}).get("saving", {}))
 
 
 @dataclass(frozen=True)

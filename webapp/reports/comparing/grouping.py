@@ -24,7 +24,8 @@ class Setting(BaseModel):
         title, plan = experiment.dataset.name, experiment.plan
         if experiment.test_dataset:
             title += f", tested on {experiment.test_dataset.name}"
-        protocol = [f"{plan.split.kind} split" + (" (optimistic)" if plan.split.optimistic else "")]
+        split = f"{plan.split.kind} split" if plan.split.train else "scored whole"
+        protocol = [split + (" (optimistic)" if plan.split.optimistic else "")]
         protocol += [f"{len(plan.classes)} classes", f"{plan.split.test:,} test flows"]
         if experiment.protocol.hold_out:
             protocol.append(f"{experiment.protocol.hold_out} held out")

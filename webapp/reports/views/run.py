@@ -33,11 +33,11 @@ def run_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "may_cancel": request.user.may_change(run.job.owner_id),
     }
     if run.report:
-        context |= _results(run.report)
+        context |= _results(run.report, run.experiment.marks)
     return render(request, "reports/run.html", context)
 
 
-def _results(report: RunReport) -> dict[str, Any]:
+def _results(report: RunReport, marks: list[str]) -> dict[str, Any]:
     validation = dict(report.validation_metrics or {})
     return {
         "report": report,
@@ -46,7 +46,7 @@ def _results(report: RunReport) -> dict[str, Any]:
         "own_metrics": [(name.replace("_", " "), value) for name, value in report.own_metrics.items()],
         "per_class": list(report.per_class.items()),
         "unseen": list(report.unseen.items()),
-        "confusion": results.confusion_chart("Confusion matrix", [report]),
-        "roc": results.class_roc_chart(report),
+        "confusion": results.confusion_chart("Confusion matrix", [report]).marked(marks),
+        "roc": results.class_roc_chart(report).marked(marks),
         "figures": [(figure, charts_of(figure, report.classes)) for figure in report.figures],
     }
