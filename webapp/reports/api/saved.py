@@ -40,5 +40,5 @@ class SavedComparisonViewSet(viewsets.ModelViewSet):
         serializer.save(owner=self.request.user)
 
     def check_object_permissions(self, request: Request, obj: SavedComparison) -> None:
-        if request.method not in SAFE_METHODS and not user_of(request).may_change(obj.owner_id):
-            self.permission_denied(request, "Only whoever saved it, or an administrator, can change it.")
+        if request.method not in SAFE_METHODS:
+            user_of(request).require_right_to_change(obj.owner, "comparison")

@@ -1,7 +1,6 @@
 """Naming a comparison, and the list of those that were named."""
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -37,8 +36,7 @@ def save(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
     saved = get_object_or_404(SavedComparison, pk=pk)
-    if not request.user.may_change(saved.owner_id):
-        raise PermissionDenied
+    request.user.require_right_to_change(saved.owner, "comparison")
     saved.delete()
     messages.success(request, f"Deleted {saved}. Its runs are kept.")
     return redirect("reports:saved")
