@@ -6,7 +6,6 @@ from detectors.catalog import find_detector
 from detectors.errors import UnsuitableError
 from detectors.flows.manifest import Manifest
 from detectors.protocol.features import match_features
-from detectors.protocol.given import dataset_hashes
 from detectors.protocol.labels import ATTACK
 from detectors.protocol.options import Protocol
 from detectors.protocol.plan import Plan
@@ -24,7 +23,7 @@ def continued_card(
     """The child keeps its parent's network, classes and preprocessing. Anything else is refused."""
     if not find_detector(parent.detector).is_neural:
         raise UnsuitableError(f"Only neural detectors can go on learning, and {parent.detector} is none.")
-    if set(dataset_hashes(manifest)) & set(parent.trained_on):
+    if parent.has_learned_from(manifest):
         raise UnsuitableError(
             "The model has already learned from this dataset, perhaps from what would now be test flows. "
             "Continue on another, or train a new model."

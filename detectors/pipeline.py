@@ -10,11 +10,11 @@ from detectors.evaluation.report import RunReport, Seconds
 from detectors.evaluation.subgraph import judge_subgraph
 from detectors.evaluation.thresholds import set_thresholds
 from detectors.evaluation.verdicts import Verdicts
+from detectors.flows.manifest import Manifest
 from detectors.flows.table import FlowTable
 from detectors.lineage import continued_card, with_classes_of
 from detectors.models.spec import DetectorSpec
 from detectors.protocol.flows import Flows
-from detectors.protocol.given import dataset_hashes
 from detectors.protocol.plan import Plan
 from detectors.protocol.task import Stages, fit_encoder, learned_classes, renumbered, stages_for
 from detectors.trained import Model, ModelCard
@@ -56,7 +56,7 @@ def run_detector(
 
     monitor.report(0.95, "Computing scores and figures")
     validation = _ask(model, stages.validation, plan)
-    model_file = _finished_file(model, validation, dataset_hashes(table.manifest)[0])
+    model_file = _finished_file(model, validation, table.manifest)
     revealed = stages.test.with_labels(renumbered(test.labels, plan.summary.classes, model.card.classes))
     has_graphs = table.manifest.has_hosts and table.manifest.has_time
     report = test.report(
@@ -112,10 +112,11 @@ def _ask(model: Model, flows: Flows, plan: Plan) -> Verdicts:
     return Verdicts.of(flows, model.detector.predict(flows.with_labels(None)), model.card.classes, plan)
 
 
-def _finished_file(model: Model, validation: Verdicts, dataset_hash: str) -> bytes:
+def _finished_file(model: Model, validation: Verdicts, manifest: Manifest) -> bytes:
+    learned = (file for file in manifest.files if file.name not in model.card.protocol.test_files)
     known_only_now = {
         "thresholds": set_thresholds(validation.attack_scores, validation.is_attack),
-        "trained_on": [*model.card.trained_on, dataset_hash],
+        "trained_on": [*model.card.trained_on, *(file.digest for file in learned)],
     }
     replace(model, card=model.card.model_copy(update=known_only_now)).save(file := io.BytesIO())
     return file.getvalue()

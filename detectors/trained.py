@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from detectors.catalog import find_detector
 from detectors.errors import BadFileError
 from detectors.evaluation.thresholds import Threshold
+from detectors.flows.manifest import Manifest
 from detectors.models.detector import Detector, Shape
 from detectors.protocol.encoding import Encoder
 from detectors.protocol.options import Protocol
@@ -34,7 +35,10 @@ class ModelCard(BaseModel):
     encoder: Encoder
     thresholds: list[Threshold] = []
     trained_on: list[str] = []
-    """The hashes of the datasets that it, and any parents, learned from."""
+    """The digests of the files that it, and any parents, learned from."""
+
+    def has_learned_from(self, manifest: Manifest) -> bool:
+        return not manifest.digests.isdisjoint(self.trained_on)
 
     @classmethod
     def read(cls, path: str | Path) -> Self:

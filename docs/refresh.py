@@ -16,12 +16,12 @@ from detectors.protocol.options import Protocol
 from detectors.training.options import TrainingOptions
 
 DOCS = Path(__file__).parent
-RESULTS = DOCS.parent / "benchmarks/results/detection.json"
-GENERATED = re.compile(r"^(<!-- (options|results): (.+) -->\n)(?:\|.*\n)*", re.MULTILINE)
+RESULTS = DOCS.parent / "benchmarks/results"
+GENERATED = re.compile(r"^(<!-- (options|results|scores): (.+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 
 
 def refreshed(page: str) -> str:
-    tables = {"options": options_table, "results": results_table}
+    tables = {"options": options_table, "results": results_table, "scores": scores_table}
     return GENERATED.sub(lambda found: found[1] + _markdown(tables[found[2]](found[3])), page)
 
 
@@ -41,7 +41,7 @@ def options_table(name: str) -> Iterator[list[str]]:
 
 def results_table(capture: str) -> Iterator[list[str]]:
     by_detector = defaultdict(list)
-    for run in json.loads(RESULTS.read_text())["runs"]:
+    for run in json.loads((RESULTS / "detection.json").read_text())["runs"]:
         if run["capture"] == capture:
             by_detector[run["detector"]].append(run)
     scores = {
@@ -62,6 +62,15 @@ def results_table(capture: str) -> Iterator[list[str]]:
             f"{statistics.mean(run['errors'] for run in runs):,.0f}",
             f"{max(timed):.0f}" if timed else "",
         ]
+
+
+def scores_table(benchmark: str) -> Iterator[list[str]]:
+    by_seed = json.loads((RESULTS / f"{benchmark}.json").read_text())["by_seed"]
+    scores = list(dict.fromkeys(score for of_method in by_seed[0].values() for score in of_method))
+    yield ["Method", *scores]
+    for method in by_seed[0]:
+        values = ([run[method].get(score) for run in by_seed] for score in scores)
+        yield [method, *("" if None in of_score else _spread(of_score) for of_score in values)]
 
 
 def _spread(values: list[float]) -> str:

@@ -1,7 +1,6 @@
 """The job of a scoring: apply a run's model to every flow of a dataset, and publish the alerts."""
 
 import logging
-from dataclasses import replace
 
 from detectors.scoring.alerts import ranked_alerts
 from detectors.scoring.planning import plan_scoring
@@ -10,7 +9,6 @@ from detectors.trained import Model
 from webapp.experiments.models import MODEL_FILE
 from webapp.experiments.planning import open_table
 from webapp.scorings import evaluations
-from webapp.scorings.abilities import card_of
 from webapp.scorings.models import ALERTS_FILE, FLOWS_FILE, SUMMARY_FILE, Scoring
 from workers.attempt import Attempt
 from workers.results import write_results
@@ -22,8 +20,7 @@ def execute_scoring(attempt: Attempt) -> None:
     scoring = Scoring.objects.get(job=attempt.job)
     logger.info("Scoring %s with the model of run %s.", scoring.dataset, scoring.run_id)
     attempt.report(0, "Loading the model")
-    model = replace(Model.load(scoring.run.file(MODEL_FILE), "auto"), card=card_of(scoring.run))
-    table = open_table(scoring.dataset)
+    model, table = Model.load(scoring.run.file(MODEL_FILE), "auto"), open_table(scoring.dataset)
     attempt.report(0.1, f"Scoring {table.manifest.rows:,} flows")
     scored = score_table(model, table, scoring.false_positive_rate)
 

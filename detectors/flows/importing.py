@@ -66,10 +66,9 @@ def import_flows(
         origin = Origin(
             identity=_identity(flow_files, labels, used),
             format="+".join(sorted({file.format.name for file in flow_files})),
-            file_names=[source.name for source in sources],
+            files=sources,
             families=labels.families,
             synthetic=synthetic,
-            skipped_lines={source.name: source.skipped_lines for source in sources},
             skipped_files=side_files,
             roles=used,
             preview=preview,
@@ -113,7 +112,14 @@ def _stage_files(files: list[FlowFile], stager: Stager, report: Progress) -> lis
     sources = []
     for position, file in enumerate(files):
         rows = stager.stage(position, file.table, partial(report_reading, position))
-        sources.append(SourceFile(name=file.table.name, rows=rows, skipped_lines=file.table.skipped))
+        sources.append(
+            SourceFile(
+                name=file.table.name,
+                digest=file.table.source.digest,
+                rows=rows,
+                skipped_lines=file.table.skipped,
+            )
+        )
     if not any(source.rows for source in sources):
         raise BadFileError(f"There are no flows in {listed(source.name for source in sources)}.")
     return sources

@@ -12,6 +12,8 @@ Synthetic = Literal["no", "partly", "yes"]
 
 class SourceFile(BaseModel):
     name: str
+    digest: str
+    """Of its unpacked bytes, so that the same flows are known under any name, roles or packing."""
     rows: int
     skipped_lines: dict[str, int] = {}
     """Lines that hold no flow, by reason."""
@@ -59,6 +61,10 @@ class Manifest(BaseModel):
     @property
     def features(self) -> list[str]:
         return self.numeric + self.categorical
+
+    @property
+    def digests(self) -> set[str]:
+        return {file.digest for file in self.files if file.rows}
 
     @property
     def is_sorted_by_label(self) -> bool:

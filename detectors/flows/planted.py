@@ -45,7 +45,7 @@ def plant_botnet(source: FlowTable, into: Path, options: PlantingOptions) -> Flo
     origin = Origin(
         identity=f"planted {VERSION} in {manifest.hash}: {options.model_dump_json()}",
         format=manifest.format,
-        file_names=[file.name for file in manifest.files],
+        files=[file.model_copy(update={"skipped_lines": {}}) for file in manifest.files],
         families=dict.fromkeys(_benign_labels(manifest), BENIGN),
         synthetic="yes" if manifest.synthetic == "yes" else "partly",
         findings=[_describe(options, len(botnets), len(windows), manifest)],

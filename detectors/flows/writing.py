@@ -28,11 +28,11 @@ class Origin:
     identity: str
     """Text that fixes the content, such as a parent table's hash and the parameters of the derivation."""
     format: str
-    file_names: Sequence[str]
+    files: Sequence[SourceFile]
+    """Their rows are counted again."""
     families: Mapping[str, str]
     """A label that is not here is its own family."""
     synthetic: Synthetic = "no"
-    skipped_lines: Mapping[str, dict[str, int]] = field(default_factory=dict)
     skipped_files: Sequence[str] = ()
     roles: RoleChoices = field(default_factory=RoleChoices)
     preview: Preview = field(default_factory=Preview)
@@ -76,12 +76,8 @@ def _manifest(survey: Survey, origin: Origin) -> Manifest:
         hash=hashlib.sha256(origin.identity.encode()).hexdigest(),
         format=origin.format,
         files=[
-            SourceFile(
-                name=name,
-                rows=survey.file_rows.get(position, 0),
-                skipped_lines=origin.skipped_lines.get(name, {}),
-            )
-            for position, name in enumerate(origin.file_names)
+            file.model_copy(update={"rows": survey.file_rows.get(position, 0)})
+            for position, file in enumerate(origin.files)
         ],
         rows=survey.rows,
         classes=survey.classes,

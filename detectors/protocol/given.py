@@ -17,8 +17,10 @@ def with_test_set(table: FlowTable, test: FlowTable, protocol: Protocol) -> tupl
     """The joined table, whose rows are those of `table` and then those of `test`, and its protocol."""
     if protocol.split not in ("auto", "given") or protocol.test_files:
         raise UnsuitableError("A test dataset goes with the `given` split, and in place of test files.")
-    if table.manifest.hash == test.manifest.hash:
-        raise UnsuitableError("The test dataset holds the very flows that would be trained on.")
+    if table.manifest.digests & test.manifest.digests:
+        raise UnsuitableError(
+            "Both datasets come from the same files, in part or whole, so test flows would be trained on."
+        )
     if not test.manifest.classes:
         raise UnsuitableError("The test dataset has no labels.")
     manifest = _joined(table.manifest, test.manifest)
@@ -37,11 +39,6 @@ def with_test_set(table: FlowTable, test: FlowTable, protocol: Protocol) -> tupl
 
 def is_joined(manifest: Manifest) -> bool:
     return HASH_JOINT in manifest.hash
-
-
-def dataset_hashes(manifest: Manifest) -> list[str]:
-    """That of the dataset which the training flows come from, then that of any test dataset."""
-    return manifest.hash.split(HASH_JOINT)
 
 
 def _joined(first: Manifest, second: Manifest) -> Manifest:

@@ -51,7 +51,7 @@ def plan_scoring(card: ModelCard, table: FlowTable) -> ScoringPlan:
     in_order = card.protocol.rows_in_order and not manifest.is_sorted_by_label
     protocol = Protocol(features=card.protocol.features, rows_in_order=in_order)
     # Flows that it has learned from would flatter a model, so its own dataset counts as unlabelled.
-    is_own = manifest.hash in card.trained_on
+    is_own = card.has_learned_from(manifest)
     class_of = {} if is_own else _class_of(card, manifest)
     unseen = sorted(set(class_of.values()) - set(card.classes))
     grouping = _grouping(card, class_of, unseen)
@@ -100,9 +100,7 @@ def _grouping(card: ModelCard, class_of: dict[str, str], unseen: list[str]) -> G
 
 def _findings(unseen: list[str], is_own: bool) -> list[Finding]:
     if is_own:
-        message = (
-            "The model was trained on this dataset, so it is not judged on it. Its run has the test scores."
-        )
+        message = "The model was trained on this dataset, or part of it, so it is not judged on it."
         return [Finding(code="own_dataset", message=message)]
     if unseen:
         message = f"The model never saw {', '.join(unseen)}, so it is judged on attack against benign."

@@ -49,7 +49,7 @@ def table_of(flows, families=None, **manifest):
         "hash": str(flows.hash_rows().sum()),
         "format": "table",
         "files": [
-            SourceFile(name=f"{number}.csv", rows=rows)
+            SourceFile(name=f"{number}.csv", digest=f"{flows.hash_rows().sum()} {number}", rows=rows)
             for number, rows in flows[FILE].value_counts().sort(FILE).iter_rows()
         ],
         "rows": flows.height,

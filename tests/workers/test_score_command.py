@@ -67,6 +67,12 @@ def test_labelled_flows_are_judged(folder, tmp_path, capsys):
     assert re.search(r"alerts in 1,000 flows.*Macro-F1", capsys.readouterr().out, re.DOTALL)
 
 
+def test_its_training_file_is_not_judged_under_other_roles_or_beside_another(folder, tmp_path, capsys):
+    write_capture(tmp_path / "other.csv", flows=500, seed=3)
+    score(folder, folder / "office.csv", tmp_path / "other.csv", "--ignore", "state", "--json")
+    assert json.loads(capsys.readouterr().out)["metrics"] is None
+
+
 def test_refusals(folder, tmp_path):
     (tmp_path / "few.csv").write_text("size,speed\n1,2.5\n3,4.5\n")
     with pytest.raises(CommandError, match="lacks the features @duration"):

@@ -10,7 +10,6 @@ from detectors.protocol.given import with_test_set
 from detectors.protocol.options import Protocol
 from detectors.protocol.plan import Plan, plan_for
 from detectors.protocol.summary import PlanSummary
-from webapp.datasets.copies import with_copies
 from webapp.datasets.models import Dataset, State
 from webapp.experiments.models import Experiment
 
@@ -24,13 +23,7 @@ def open_flows(
     table = open_table(dataset)
     if test_dataset is None:
         return table, protocol
-    joined = with_test_set(table, open_table(test_dataset), protocol)
-    if test_dataset.manifest.hash in with_copies([table.manifest.hash]):
-        raise UnsuitableError(
-            f"{test_dataset.name} and {dataset.name} come from the same files, "
-            "so the test would have flows that were trained on."
-        )
-    return joined
+    return with_test_set(table, open_table(test_dataset), protocol)
 
 
 def plan_of(experiment: Experiment) -> tuple[FlowTable, Plan]:

@@ -3,7 +3,6 @@
 from detectors.catalog import CATALOG
 from detectors.errors import UnsuitableError
 from detectors.trained import ModelCard
-from webapp.datasets.copies import with_copies
 from webapp.experiments.models import MODEL_FILE, Origin, Run
 
 
@@ -21,15 +20,13 @@ def hold_run(run: Run) -> None:
 
 
 def card_of(run: Run) -> ModelCard:
-    """It counts as trained on every copy of its datasets, which the model's file cannot know of."""
     if run.variant.origin == Origin.EXTERNAL:
         raise UnsuitableError(f"Run {run.pk} has no model: its predictions were made elsewhere.")
     if run.variant.origin == Origin.SCORED:
         raise UnsuitableError(f"Run {run.pk} has no model of its own: it used that of run {run.parent_id}.")
     if not run.is_finished:
         raise UnsuitableError(f"Run {run.pk} has no model: its state is {run.job.state}.")
-    card = ModelCard.read(run.file(MODEL_FILE))
-    return card.model_copy(update={"trained_on": sorted(with_copies(card.trained_on))})
+    return ModelCard.read(run.file(MODEL_FILE))
 
 
 def can_score(run: Run) -> bool:

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from detectors.errors import BadFileError
 from detectors.flows.importing import import_flows
+from detectors.flows.manifest import SourceFile
 from detectors.flows.roles import RoleChoices
 from detectors.flows.table import FlowTable
 from detectors.flows.writing import Origin, write_table
@@ -85,7 +86,13 @@ def test_a_failure_leaves_an_existing_folder_as_it_was(read, tmp_path):
 def test_a_table_derived_from_another_is_counted_and_audited(read, tmp_path):
     parent = FlowTable.open(read(csv_of(*flows())).folder)
     doubled = pl.concat([parent.flows, parent.flows.with_columns(pl.lit("Planted").alias("@label"))])
-    origin = Origin("doubled", "table", ["a.csv"], {"Planted": "Botnet"}, synthetic="partly")
+    origin = Origin(
+        "doubled",
+        "table",
+        [SourceFile(name="a.csv", digest="", rows=0)],
+        {"Planted": "Botnet"},
+        synthetic="partly",
+    )
     manifest = write_table(doubled, tmp_path / "derived", origin).manifest
     assert (manifest.files[0].rows, manifest.classes["Planted"], manifest.synthetic) == (12, 6, "partly")
     assert manifest.families["Planted"] == "Botnet"

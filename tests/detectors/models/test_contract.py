@@ -128,7 +128,7 @@ def test_a_seed_gives_the_same_model_whatever_the_test_flows_are(name):
     )
 
     options = options_for(name, BRIEF)
-    changed = table_of(flows, hash=TABLE.manifest.hash), replace(plan, labels=labels)
+    changed = table_of(flows, files=TABLE.manifest.files), replace(plan, labels=labels)
     first, second = (
         run_detector(*data, CATALOG[name], options, device="cpu").model_file
         for data in ((TABLE, plan), changed)

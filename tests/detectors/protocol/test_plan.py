@@ -120,7 +120,7 @@ def test_a_test_dataset_may_spell_its_features_another_way():
 @pytest.mark.parametrize(
     ("test", "message"),
     [
-        (FLOWS, "very flows"),
+        (FLOWS, "the same files"),
         (FLOWS.drop("noise"), "lacks the features noise"),
         (FLOWS.drop(LABEL), "no labels"),
     ],

@@ -28,7 +28,7 @@ def test_a_child_starts_from_what_its_parent_learned(model_file, tmp_path):
     (tmp_path / "child").write_bytes(child.model_file)
     card, parent = ModelCard.read(tmp_path / "child"), ModelCard.read(model_file)
     assert card.encoder == parent.encoder
-    assert card.trained_on == [*parent.trained_on, table_of(OTHER).manifest.hash]
+    assert card.trained_on == [*parent.trained_on, *table_of(OTHER).manifest.digests]
 
 
 def test_the_new_dataset_may_lack_a_class(model_file):

@@ -20,8 +20,8 @@ def run_page(request: SignedInRequest, pk: int) -> HttpResponse:
     stamp = stamp_of([run])
     context: dict[str, Any] = {
         "run": run,
-        "learning": learning_chart([run]),
-        "loss": loss_chart(run),
+        "learning": learning_chart([run]).marked(run.experiment.marks),
+        "loss": loss_chart(run).marked(run.experiment.marks),
         "log": run.job.read_log(),
     }
     if has_seen(request, stamp):
@@ -48,5 +48,8 @@ def _results(report: RunReport, marks: list[str]) -> dict[str, Any]:
         "unseen": list(report.unseen.items()),
         "confusion": results.confusion_chart("Confusion matrix", [report]).marked(marks),
         "roc": results.class_roc_chart(report).marked(marks),
-        "figures": [(figure, charts_of(figure, report.classes)) for figure in report.figures],
+        "figures": [
+            (figure, [chart.marked(marks) for chart in charts_of(figure, report.classes)])
+            for figure in report.figures
+        ],
     }

@@ -25,7 +25,7 @@ def continue_training(request: SignedInRequest, pk: int) -> HttpResponse:
         card = card_of(run)
     except FlowjuryError as refusal:
         return back_with(request, refusal, run)
-    new = [one for one in Dataset.objects.ready() if one.manifest.hash not in card.trained_on]
+    new = [one for one in Dataset.objects.ready() if not card.has_learned_from(one.manifest)]
     obstacles = [(dataset, obstacle(card, dataset)) for dataset in new if dataset.manifest.classes]
     fitting = {str(dataset.pk): dataset for dataset, why_not in obstacles if not why_not}
     context: dict[str, Any] = {
