@@ -12,6 +12,7 @@ from workers.imports import import_now
 
 # Shorter than STEGCN's default training, so that the demo ends within minutes on a laptop.
 VARIANTS = [
+    VariantOrder(detector="context-boost"),
     VariantOrder(detector="xgboost"),
     VariantOrder(
         detector="stegcn", name="STEGCN (short training)", options={"epochs": 8, "steps_per_epoch": 25}
@@ -25,5 +26,8 @@ def queue_demo(user: User) -> Experiment:
         write_capture(capture)
         dataset = import_now(user, "Generated office network", [capture], synthetic="yes")
     return submit(
-        ExperimentOrder(name="Demo: STEGCN against XGBoost", dataset=dataset.pk, variants=VARIANTS), user
+        ExperimentOrder(
+            name="Demo: what context is worth", dataset=dataset.pk, variants=VARIANTS, seeds=[0, 1, 2]
+        ),
+        user,
     )

@@ -17,7 +17,7 @@ TAG = "<b>Q3</b> & co"
 def dataset(server, tmp_path_factory):
     """With no hosts, so that an experiment has one control."""
     flows = write_flows(tmp_path_factory.mktemp("team") / "flows.csv", hosts_and_times=False)
-    upload = {"data": {"name": "Branch"}, "files": {"files": ("flows.csv", flows.read_bytes())}}
+    upload = {"data": {"name": "Warehouse"}, "files": {"files": ("flows.csv", flows.read_bytes())}}
     pk = server.api.post(server.url("datasets/"), **upload).json()["id"]
     wait_for(lambda: server.api.get(server.url(f"datasets/{pk}/")).json()["state"] == "ready")
     return pk
@@ -73,10 +73,10 @@ def test_tag_review_find_compare_archive_and_delete_by_keyboard(page, server, da
 
 def test_template_sweep_retry_and_clone(page, server, dataset):
     page.goto("/datasets/")
-    page.get_by_label("Search").fill("bran")
+    page.get_by_label("Search").fill("wareh")
     page.keyboard.press("Enter")
-    expect(page).to_have_url(re.compile("search=bran"))
-    expect(page.get_by_role("rowheader")).to_have_text(["Branch"])
+    expect(page).to_have_url(re.compile("search=wareh"))
+    expect(page.get_by_role("rowheader")).to_have_text(["Warehouse"])
 
     page.goto(f"/experiments/new/?dataset={dataset}")
     press(page, "link", "The table of the CW-RNN paper")

@@ -16,9 +16,14 @@ def refusal(result):
     return message
 
 
-def test_the_printed_link_signs_in_once(server):
-    assert requests.get(server.first_link).url == f"{server.address}/"
-    assert requests.get(server.first_link).url == f"{server.address}/account/sign-in/"
+def test_the_printed_link_signs_in_once(tmp_path):
+    # Not the shared server, where any other test's link would have replaced this one.
+    installation = Installation(tmp_path).up()
+    try:
+        assert requests.get(installation.first_link).url == f"{installation.address}/"
+        assert requests.get(installation.first_link).url == f"{installation.address}/account/sign-in/"
+    finally:
+        installation.stop()
 
 
 def test_the_home_and_its_secret_key_are_private(server):

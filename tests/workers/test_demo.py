@@ -5,6 +5,6 @@ def test_the_demo_is_queued_and_shows_on_the_home_page_as_synthetic(member, page
     experiment = queue_demo(member)
 
     detectors = {run.variant.detector for run in experiment.runs.all()}
-    assert detectors == {"stegcn", "xgboost", "majority", "host-lookup"}
+    assert detectors == {"context-boost", "stegcn", "xgboost", "majority", "host-lookup"}
     assert (experiment.state, experiment.plan.synthetic) == ("queued", "yes")
     assert f'href="{experiment.get_absolute_url()}"' in pages.get("/").text
