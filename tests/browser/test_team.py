@@ -53,7 +53,7 @@ def test_tag_review_find_compare_archive_and_delete_by_keyboard(page, server, da
     assert_fits_a_phone(page)
 
     page.goto("/runs/")
-    page.get_by_label("Search").fill("branch q3")
+    page.get_by_label("Search").fill("warehouse q3")
     page.keyboard.press("Enter")
     expect(page.get_by_text("1 run.")).to_be_visible()
     expect(page.get_by_role("button", name="Compare the ticked")).to_be_disabled()
