@@ -74,7 +74,7 @@ def score_table(
     flows = stages_for(table, plan, card.encoder, card.classes).test
     started = time.perf_counter()
     probabilities = model.detector.predict(flows).astype(np.float32)
-    seconds = Seconds(predict=time.perf_counter() - started)
+    predicting = time.perf_counter() - started
 
     scored = _as_table(probabilities[np.argsort(flows.rows)], table, card, threshold)
     summary = ScoringSummary(
@@ -98,8 +98,8 @@ def score_table(
         detector=card.detector,
         options=card.options,
         seed=card.seed,
-        seconds=seconds,
-        flows_per_second=len(flows) / (seconds.predict or 1),
+        seconds=Seconds(predict=predicting),
+        flows_per_second=len(flows) / predicting,
         device=model.detector.device_name,
         unseen=_share_flagged(verdicts, plan),
     )
@@ -137,4 +137,5 @@ def _labelled(flows: Flows, probabilities: Floats, card: ModelCard, plan: Scorin
 
 def _share_flagged(verdicts: Verdicts, plan: ScoringPlan) -> dict[str, float]:
     truth = plan.truth.gather(verdicts.flows.rows[verdicts.flows.judged])
-    return {name: float(verdicts.is_flagged[(truth == name).to_numpy()].mean()) for name in plan.unseen}
+    flagged = verdicts.is_flagged
+    return {name: float(flagged[(truth == name).to_numpy()].mean()) for name in plan.unseen}
